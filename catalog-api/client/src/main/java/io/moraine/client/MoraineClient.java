@@ -1,0 +1,218 @@
+package io.moraine.client;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import io.moraine.client.api.ApiHeaders;
+import io.moraine.client.api.Commit;
+import io.moraine.client.api.Comparison;
+import io.moraine.client.api.CreateRefRequest;
+import io.moraine.client.api.Description;
+import io.moraine.client.api.Diff;
+import io.moraine.client.api.Entry;
+import io.moraine.client.api.MergeRequest;
+import io.moraine.client.api.MergeResult;
+import io.moraine.client.api.Page;
+import io.moraine.client.api.PageRequest;
+import io.moraine.client.api.Ref;
+import io.moraine.client.api.RefType;
+import io.moraine.client.api.ReflogEntry;
+import io.moraine.client.api.ResetRequest;
+import io.moraine.client.api.ServerInfo;
+import java.net.URI;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Branches, history and merges of one server. Safe for use by many threads. Every method throws
+ * {@link MoraineException} when the request fails.
+ *
+ * <p>A revision is a branch, a tag, a commit id or a unique prefix of one, {@code REV~N} or {@code
+ * BRANCH@TIME}. A table's name is dotted, as in {@code sales.orders}.
+ */
+public final class MoraineClient {
+  private static final int PAGE_SIZE = 1000;
+
+  private final Transport transport;
+
+  private MoraineClient(Transport transport) {
+    this.transport = transport;
+  }
+
+  /** A client of the server at a URL such as {@code http://localhost:8181}. */
+  public static MoraineClient of(URI url) {
+    return builder(url).build();
+  }
+
+  public static Builder builder(URI url) {
+    return new Builder(url);
+  }
+
+  /** Every item of a list, fetched page by page as the stream is read. */
+  public static <T> Stream<T> all(Function<PageRequest, Page<T>> list) {
+    PageRequest first = PageRequest.first(PAGE_SIZE);
+    return Stream.iterate(
+            Optional.of(list.apply(first)),
+            Optional::isPresent,
+            page -> page.map(Page::nextPageToken).map(first::withPageToken).map(list))
+        .flatMap(page -> page.orElseThrow().items().stream());
+  }
+
+  public ServerInfo info() {
+    return get(new Query("info"), new TypeReference<>() {});
+  }
+
+  /** Branches and tags, in the order of names. */
+  public Page<Ref> refs(PageRequest page) {
+    return get(new Query("refs").with(page), new TypeReference<>() {});
+  }
+
+  public Page<Ref> refs(RefType type, PageRequest page) {
+    return get(new Query("refs").with("type", text(type)).with(page), new TypeReference<>() {});
+  }
+
+  public Ref ref(String name) {
+    return get(new Query("ref").with("name", name), new TypeReference<>() {});
+  }
+
+  public Ref createBranch(String name, String from) {
+    return post("refs", new CreateRefRequest(name, RefType.BRANCH, from), new TypeReference<>() {});
+  }
+
+  public Ref createTag(String name, String from) {
+    return post("refs", new CreateRefRequest(name, RefType.TAG, from), new TypeReference<>() {});
+  }
+
+  /** Deletes a branch or tag, and returns it as it last stood. */
+  public Ref deleteRef(RefType type, String name) {
+    return deleteRef(type, name, null);
+  }
+
+  /** Deletes a branch or tag only if it is at the expected commit. */
+  public Ref deleteRef(RefType type, String name, @Nullable String expected) {
+    Query query =
+        new Query("refs").with("name", name).with("type", text(type)).with("expected", expected);
+    return transport.send("DELETE", query, null, new TypeReference<>() {});
+  }
+
+  public ReflogEntry reset(ResetRequest request) {
+    return post("resets", request, new TypeReference<>() {});
+  }
+
+  /** The moves of a ref, also of a deleted one, the newest first. */
+  public Page<ReflogEntry> reflog(String ref, PageRequest page) {
+    return get(new Query("reflog").with("ref", ref).with(page), new TypeReference<>() {});
+  }
+
+  public Commit commit(String revision) {
+    return get(new Query("commit").with("rev", revision), new TypeReference<>() {});
+  }
+
+  /** A revision's history, the newest first; no commit comes before one of its children. */
+  public Page<Commit> log(String revision, PageRequest page) {
+    return get(new Query("log").with("rev", revision).with(page), new TypeReference<>() {});
+  }
+
+  /** The commits that changed one table or view, across its renames. */
+  public Page<Commit> tableLog(String revision, String table, PageRequest page) {
+    return get(
+        new Query("log").with("rev", revision).with("table", table).with(page),
+        new TypeReference<>() {});
+  }
+
+  public Comparison compare(String from, String to) {
+    return get(new Query("comparison").with("from", from).with("to", to), new TypeReference<>() {});
+  }
+
+  /** All namespaces, then all tables and views. */
+  public Page<Entry> entries(String revision, PageRequest page) {
+    return get(new Query("entries").with("rev", revision).with(page), new TypeReference<>() {});
+  }
+
+  /** All that is inside a namespace, at any depth. */
+  public Page<Entry> entries(String revision, String namespace, PageRequest page) {
+    return get(
+        new Query("entries").with("rev", revision).with("namespace", namespace).with(page),
+        new TypeReference<>() {});
+  }
+
+  public Description describe(String revision, String table) {
+    return get(
+        new Query("description").with("rev", revision).with("table", table),
+        new TypeReference<>() {});
+  }
+
+  public Diff diff(String from, String to, PageRequest page) {
+    return get(
+        new Query("diff").with("from", from).with("to", to).with(page), new TypeReference<>() {});
+  }
+
+  /** What happened to the table or view that has this name in either revision. */
+  public Diff tableDiff(String from, String to, String table) {
+    return get(
+        new Query("diff").with("from", from).with("to", to).with("table", table),
+        new TypeReference<>() {});
+  }
+
+  /** Merges, or fails with the code {@code MERGE_CONFLICT} and every conflict. */
+  public MergeResult merge(MergeRequest request) {
+    return post("merges", request, new TypeReference<>() {});
+  }
+
+  private <T> T get(Query query, TypeReference<T> replyType) {
+    return transport.send("GET", query, null, replyType);
+  }
+
+  private <T> T post(String route, Object body, TypeReference<T> replyType) {
+    return transport.send("POST", new Query(route), body, replyType);
+  }
+
+  private static String text(RefType type) {
+    return type.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The settings of a client. */
+  public static final class Builder {
+    private final String baseUrl;
+    private final Map<String, String> headers = new HashMap<>();
+    private Duration timeout = Duration.ofMinutes(10);
+
+    private Builder(URI url) {
+      if (url.getHost() == null
+          || !("http".equals(url.getScheme()) || "https".equals(url.getScheme()))) {
+        throw new IllegalArgumentException("Not an http or https URL: " + url);
+      }
+      baseUrl = url.toString().replaceAll("/+$", "");
+      headers.put("User-Agent", "moraine-client");
+    }
+
+    /** The author of the commits and ref moves that this client makes. */
+    public Builder author(String name) {
+      headers.put(ApiHeaders.AUTHOR, Query.encode(name));
+      return this;
+    }
+
+    /** A bearer token, sent with every request. */
+    public Builder token(String token) {
+      if (!token.chars().allMatch(c -> c > ' ' && c < 127)) {
+        throw new IllegalArgumentException("A token holds only visible ASCII characters");
+      }
+      headers.put("Authorization", "Bearer " + token);
+      return this;
+    }
+
+    /** How long to wait for an answer; ten minutes unless set. */
+    public Builder timeout(Duration limit) {
+      timeout = limit;
+      return this;
+    }
+
+    public MoraineClient build() {
+      return new MoraineClient(new Transport(baseUrl, headers, timeout));
+    }
+  }
+}

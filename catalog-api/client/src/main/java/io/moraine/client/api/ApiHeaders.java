@@ -1,0 +1,12 @@
+package io.moraine.client.api;
+
+/** Request headers that both the version-control API and the Iceberg catalog understand. */
+public final class ApiHeaders {
+  /** The author of the commit that a request makes, as percent-encoded UTF-8. */
+  public static final String AUTHOR = "X-Moraine-Author";
+
+  /** Replaces the generated message of a commit made through the Iceberg catalog. */
+  public static final String MESSAGE = "X-Moraine-Message";
+
+  private ApiHeaders() {}
+}

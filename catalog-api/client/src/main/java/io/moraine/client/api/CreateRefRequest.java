@@ -1,0 +1,10 @@
+package io.moraine.client.api;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Creates a branch or tag.
+ *
+ * @param from a revision; the default branch when absent
+ */
+public record CreateRefRequest(String name, RefType type, @Nullable String from) {}
