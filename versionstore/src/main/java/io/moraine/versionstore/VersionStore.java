@@ -1,0 +1,124 @@
+package io.moraine.versionstore;
+
+import static java.util.Objects.requireNonNull;
+
+import io.moraine.versionstore.commit.CommitOutcome;
+import io.moraine.versionstore.commit.CommitQueues;
+import io.moraine.versionstore.commit.CommitRequest;
+import io.moraine.versionstore.commit.RecordUpdate;
+import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.graph.Commit;
+import io.moraine.versionstore.graph.CommitInfo;
+import io.moraine.versionstore.graph.History;
+import io.moraine.versionstore.ref.Ref;
+import io.moraine.versionstore.ref.RefMove;
+import io.moraine.versionstore.ref.RefName;
+import io.moraine.versionstore.ref.Refs;
+import io.moraine.versionstore.storage.Expectation;
+import io.moraine.versionstore.storage.KeyValue;
+import io.moraine.versionstore.storage.Space;
+import io.moraine.versionstore.storage.Storage;
+import io.moraine.versionstore.storage.Write;
+import io.moraine.versionstore.tree.Tree;
+import io.moraine.versionstore.tree.Trees;
+import java.time.Clock;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A history of sorted maps with branches and tags. Safe for many threads. */
+public final class VersionStore {
+  /** Raised whenever a version writes something that its predecessor would misread. */
+  public static final int FORMAT_VERSION = 1;
+
+  private static final RefName DEFAULT_BRANCH = new RefName("main");
+
+  private final Storage storage;
+  private final StoreIdentity identity;
+  private final Refs refs;
+  private final Trees trees;
+  private final History history;
+  private final CommitQueues queues;
+
+  private VersionStore(Storage storage, StoreIdentity identity, Clock clock, long cacheBytes) {
+    this.storage = storage;
+    this.identity = identity;
+    refs = new Refs(storage, clock);
+    trees = new Trees(storage, cacheBytes - cacheBytes / 8);
+    history = new History(storage, cacheBytes / 8);
+    queues = new CommitQueues(storage, refs, trees, history, clock);
+  }
+
+  /** Opens a store; an empty one gets a root commit and {@code main}. The caller closes storage. */
+  public static VersionStore open(Storage storage, Clock clock, long cacheBytes) {
+    if (storage.get(Space.STORE, StoreIdentity.KEY) == null) {
+      initialize(storage, clock);
+    }
+    Bytes identity = requireNonNull(storage.get(Space.STORE, StoreIdentity.KEY));
+    return new VersionStore(storage, StoreIdentity.decode(identity), clock, cacheBytes);
+  }
+
+  private static void initialize(Storage storage, Clock clock) {
+    CommitInfo info = CommitInfo.of("moraine", "Create the catalog");
+    Commit root = Commit.create(List.of(), Trees.EMPTY_ROOT, clock.millis(), info);
+    long time = root.timeMillis();
+    // Losing to another process is as good as winning.
+    storage.publish(
+        List.of(new Expectation(Space.STORE, StoreIdentity.KEY, null)),
+        List.of(
+            new Write(
+                Space.STORE,
+                StoreIdentity.KEY,
+                new StoreIdentity(UUID.randomUUID(), DEFAULT_BRANCH).encode()),
+            root.toWrite(),
+            new Ref(DEFAULT_BRANCH, Ref.Kind.BRANCH, root.id(), 1, 1, time).toWrite(),
+            new RefMove(
+                    DEFAULT_BRANCH,
+                    time,
+                    1,
+                    Ref.Kind.BRANCH,
+                    RefMove.Operation.CREATE,
+                    null,
+                    root.id(),
+                    info.author(),
+                    info.message())
+                .toWrite()));
+  }
+
+  public StoreIdentity identity() {
+    return identity;
+  }
+
+  public Refs refs() {
+    return refs;
+  }
+
+  public History history() {
+    return history;
+  }
+
+  public Tree tree(Commit commit) {
+    return trees.at(commit.root());
+  }
+
+  /** Blocks until the commit is on disk or refused. After an exception its fate is unknown. */
+  public CommitOutcome commit(RefName branch, CommitRequest request) {
+    return queues.commit(branch, request);
+  }
+
+  /** A record that stands outside all commits. */
+  public @Nullable Bytes record(Bytes key) {
+    return storage.get(Space.RECORDS, key);
+  }
+
+  public List<KeyValue> records(Bytes prefix, Bytes from, int limit) {
+    return storage.scan(Space.RECORDS, prefix, from, limit);
+  }
+
+  /** Updates records without a commit: all of them, or none if one is not as expected. */
+  public boolean updateRecords(List<RecordUpdate> updates) {
+    return storage.publish(
+        updates.stream().map(RecordUpdate::toExpectation).toList(),
+        updates.stream().map(RecordUpdate::toWrite).toList());
+  }
+}

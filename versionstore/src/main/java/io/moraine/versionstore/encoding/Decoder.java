@@ -1,0 +1,116 @@
+package io.moraine.versionstore.encoding;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what {@link Encoder} wrote, and throws {@link CorruptRecordException} on all else. */
+public final class Decoder {
+  private final ByteBuffer buffer;
+  private final String recordName;
+
+  public Decoder(Bytes bytes, String recordName) {
+    this.buffer = ByteBuffer.wrap(bytes.array());
+    this.recordName = recordName;
+  }
+
+  /** Starts on a record, which must have this version of its format. */
+  public static Decoder versioned(Bytes bytes, String recordName, int formatVersion) {
+    Decoder in = new Decoder(bytes, recordName);
+    long found = in.number();
+    if (found != formatVersion) {
+      throw in.corrupt("has the unknown format version " + found);
+    }
+    return in;
+  }
+
+  public long number() {
+    long value = 0;
+    for (int shift = 0; shift < Long.SIZE; shift += 7) {
+      require(1);
+      byte next = buffer.get();
+      value |= (next & 0x7FL) << shift;
+      if (next >= 0) {
+        return value;
+      }
+    }
+    throw corrupt("holds an overlong number");
+  }
+
+  public long fixed() {
+    require(Long.BYTES);
+    return buffer.getLong();
+  }
+
+  public Bytes raw(long length) {
+    require(length);
+    byte[] value = new byte[(int) length];
+    buffer.get(value);
+    return Bytes.wrap(value);
+  }
+
+  public Bytes bytes() {
+    return raw(number());
+  }
+
+  public String text() {
+    return bytes().asUtf8();
+  }
+
+  public Hash hash() {
+    return new Hash(raw(Hash.LENGTH));
+  }
+
+  public UUID uuid() {
+    return new UUID(fixed(), fixed());
+  }
+
+  /** The choice whose stored code comes next. */
+  public <T> T oneOf(T[] choices, ToIntFunction<T> codeOf) {
+    long code = number();
+    for (T choice : choices) {
+      if (codeOf.applyAsInt(choice) == code) {
+        return choice;
+      }
+    }
+    throw corrupt("holds the unknown code " + code);
+  }
+
+  public <T> @Nullable T optional(Function<Decoder, T> reader) {
+    return number() == 0 ? null : reader.apply(this);
+  }
+
+  public <T> List<T> list(Function<Decoder, T> reader) {
+    long count = number();
+    require(count);
+    List<T> values = new ArrayList<>((int) count);
+    for (long i = 0; i < count; i++) {
+      values.add(reader.apply(this));
+    }
+    return Collections.unmodifiableList(values);
+  }
+
+  public Map<String, String> textMap() {
+    Map<String, String> map = new TreeMap<>();
+    list(in -> Map.entry(in.text(), in.text()))
+        .forEach(pair -> map.put(pair.getKey(), pair.getValue()));
+    return Collections.unmodifiableMap(map);
+  }
+
+  private void require(long length) {
+    if (length < 0 || length > buffer.remaining()) {
+      throw corrupt("ends too early");
+    }
+  }
+
+  private CorruptRecordException corrupt(String problem) {
+    return new CorruptRecordException("A stored %s %s".formatted(recordName, problem));
+  }
+}

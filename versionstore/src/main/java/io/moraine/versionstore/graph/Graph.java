@@ -1,0 +1,116 @@
+package io.moraine.versionstore.graph;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Walks over a history: of commits, or of one table's changes. */
+public final class Graph<K extends Comparable<K>, V extends Vertex<K>> {
+  private static final int LEFT = 1;
+  private static final int RIGHT = 2;
+  private static final int BOTH = LEFT | RIGHT;
+  private static final int BELOW_A_BASE = 4;
+
+  private final Function<K, V> loader;
+
+  public Graph(Function<K, V> loader) {
+    this.loader = loader;
+  }
+
+  public V get(K id) {
+    return loader.apply(id);
+  }
+
+  /** All common ancestors that are not ancestors of another common ancestor. */
+  public List<V> mergeBases(K left, K right) {
+    return compare(left, right, vertex -> {}, vertex -> {});
+  }
+
+  /**
+   * Passes on what only one side has, children before parents, and returns the merge bases. The
+   * cost follows what happened since those.
+   */
+  public List<V> compare(K left, K right, Consumer<V> onlyLeft, Consumer<V> onlyRight) {
+    Frontier frontier = new Frontier();
+    frontier.mark(left, LEFT);
+    frontier.mark(right, RIGHT);
+    List<V> bases = new ArrayList<>();
+    while (frontier.aboveBases > 0) {
+      // Every child has a higher generation and came first, so these marks are final.
+      V vertex = frontier.queue.remove();
+      int marks = frontier.release(vertex.id());
+      if (marks == LEFT) {
+        onlyLeft.accept(vertex);
+      } else if (marks == RIGHT) {
+        onlyRight.accept(vertex);
+      } else if (marks == BOTH) {
+        bases.add(vertex);
+        marks |= BELOW_A_BASE;
+      }
+      for (K parent : vertex.parents()) {
+        frontier.mark(parent, marks);
+      }
+    }
+    return bases;
+  }
+
+  /** A page of the history behind some vertices: the newest first, children before parents. */
+  public LogPage<K, V> log(Collection<K> start, int limit) {
+    TreeSet<V> open =
+        new TreeSet<>(
+            Comparator.<V>comparingLong(V::timeMillis)
+                .thenComparingLong(V::generation)
+                .thenComparing(V::id));
+    start.forEach(id -> open.add(get(id)));
+    List<V> items = new ArrayList<>();
+    while (items.size() < limit && !open.isEmpty()) {
+      V newest = open.last();
+      open.remove(newest);
+      items.add(newest);
+      newest.parents().forEach(parent -> open.add(get(parent)));
+    }
+    return new LogPage<>(items, open.stream().map(V::id).toList());
+  }
+
+  /**
+   * Part of a history.
+   *
+   * @param rest where the next page starts; empty after the last
+   */
+  public record LogPage<K, V>(List<V> items, List<K> rest) {}
+
+  private final class Frontier {
+    private final Queue<V> queue =
+        new PriorityQueue<>(
+            Comparator.<V>comparingLong(V::generation).thenComparing(V::id).reversed());
+    private final Map<K, Integer> marksById = new HashMap<>();
+    private int aboveBases;
+
+    void mark(K id, int added) {
+      int marks = added;
+      if (marksById.containsKey(id)) {
+        marks |= release(id);
+      } else {
+        queue.add(get(id));
+      }
+      marksById.put(id, marks);
+      aboveBases += (marks & BELOW_A_BASE) == 0 ? 1 : 0;
+    }
+
+    int release(K id) {
+      int marks = requireNonNull(marksById.remove(id));
+      aboveBases -= (marks & BELOW_A_BASE) == 0 ? 1 : 0;
+      return marks;
+    }
+  }
+}

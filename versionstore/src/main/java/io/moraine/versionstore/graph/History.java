@@ -1,0 +1,82 @@
+package io.moraine.versionstore.graph;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.encoding.CorruptRecordException;
+import io.moraine.versionstore.encoding.Hash;
+import io.moraine.versionstore.storage.Space;
+import io.moraine.versionstore.storage.Storage;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** The stored commits and change records. */
+public final class History {
+  private final Storage storage;
+  private final Cache<Hash, Commit> cache;
+  private final Graph<Hash, Commit> commits = new Graph<>(this::commit);
+  private final Graph<UUID, ChangeRecord> changes = new Graph<>(this::change);
+
+  public History(Storage storage, long cacheBytes) {
+    this.storage = storage;
+    int commitOverheadBytes = 512;
+    this.cache =
+        Caffeine.newBuilder()
+            .maximumWeight(cacheBytes)
+            .weigher(
+                (Hash id, Commit commit) -> commitOverheadBytes + commit.info().message().length())
+            .executor(Runnable::run)
+            .build();
+  }
+
+  public Graph<Hash, Commit> commits() {
+    return commits;
+  }
+
+  public Graph<UUID, ChangeRecord> changes() {
+    return changes;
+  }
+
+  /** Up to {@code limit} commits whose ids start with these lower-case hexadecimal digits. */
+  public List<Commit> commitsStartingWith(String digits, int limit) {
+    HexFormat hex = HexFormat.of();
+    Bytes wholeBytes = Bytes.wrap(hex.parseHex(digits, 0, digits.length() & ~1));
+    Bytes from = digits.length() % 2 == 0 ? wholeBytes : Bytes.wrap(hex.parseHex(digits + "0"));
+    return storage.scan(Space.COMMITS, wholeBytes, from, limit).stream()
+        .filter(found -> found.key().toString().startsWith(digits))
+        .map(found -> Commit.decode(new Hash(found.key()), found.value()))
+        .toList();
+  }
+
+  /** For ids that came from outside, where {@link #commits} would take absence for damage. */
+  public Optional<Commit> findCommit(Hash id) {
+    Commit commit = cache.getIfPresent(id);
+    if (commit == null) {
+      Bytes bytes = storage.get(Space.COMMITS, id.bytes());
+      if (bytes == null) {
+        return Optional.empty();
+      }
+      commit = Commit.decode(id, bytes);
+      cache.put(id, commit);
+    }
+    return Optional.of(commit);
+  }
+
+  public Optional<ChangeRecord> findChange(UUID id) {
+    return Optional.ofNullable(storage.get(Space.CHANGES, ChangeRecord.key(id)))
+        .map(bytes -> ChangeRecord.decode(id, bytes));
+  }
+
+  private Commit commit(Hash id) {
+    return findCommit(id)
+        .orElseThrow(() -> new CorruptRecordException("The commit %s is missing".formatted(id)));
+  }
+
+  private ChangeRecord change(UUID id) {
+    return findChange(id)
+        .orElseThrow(
+            () -> new CorruptRecordException("The change record %s is missing".formatted(id)));
+  }
+}

@@ -1,0 +1,129 @@
+package io.moraine.versionstore.ref;
+
+import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.encoding.Hash;
+import io.moraine.versionstore.graph.CommitInfo;
+import io.moraine.versionstore.storage.Expectation;
+import io.moraine.versionstore.storage.Space;
+import io.moraine.versionstore.storage.Storage;
+import io.moraine.versionstore.storage.Write;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** Reads refs, and makes the moves that are not commits. Each is one write with its log entry. */
+public final class Refs {
+  private final Storage storage;
+  private final Clock clock;
+
+  /** Creation reads the reflog's end, which a creation and deletion in between would outdate. */
+  private final Lock creationLock = new ReentrantLock();
+
+  public Refs(Storage storage, Clock clock) {
+    this.storage = storage;
+    this.clock = clock;
+  }
+
+  public Optional<Ref> find(RefName name) {
+    return Optional.ofNullable(storage.get(Space.REFS, name.key()))
+        .map(bytes -> Ref.decode(name, bytes));
+  }
+
+  /** Up to {@code limit} refs whose names start with the prefix and sort after {@code after}. */
+  public List<Ref> list(String prefix, String after, int limit) {
+    return storage
+        .scan(Space.REFS, Bytes.utf8(prefix), Bytes.utf8(after).successor(), limit)
+        .stream()
+        .map(stored -> Ref.decode(new RefName(stored.key().asUtf8()), stored.value()))
+        .toList();
+  }
+
+  /** The moves of a name, the newest first, from the one at or before a time and sequence. */
+  public List<RefMove> log(RefName name, long timeMillis, long sequence, int limit) {
+    if (timeMillis < 0) {
+      return List.of();
+    }
+    return storage
+        .scan(Space.REFLOG, RefMove.keyPrefix(name), RefMove.key(name, timeMillis, sequence), limit)
+        .stream()
+        .map(stored -> RefMove.decode(name, stored))
+        .toList();
+  }
+
+  /** The last move of a name at or before a time. */
+  public Optional<RefMove> lastMove(RefName name, long timeMillis) {
+    return log(name, timeMillis, Long.MAX_VALUE, 1).stream().findFirst();
+  }
+
+  /** Creates a ref; empty if the name is taken. */
+  public Optional<Ref> create(RefName name, Ref.Kind kind, Hash commit, CommitInfo info) {
+    creationLock.lock();
+    try {
+      Optional<RefMove> last = lastMove(name, Long.MAX_VALUE);
+      if (last.isPresent() && last.get().after() != null) {
+        return Optional.empty();
+      }
+      long sequence = last.map(RefMove::sequence).orElse(0L) + 1;
+      long time = Math.max(clock.millis(), last.map(RefMove::timeMillis).orElse(0L));
+      Ref ref = new Ref(name, kind, commit, sequence, sequence, time);
+      RefMove move =
+          new RefMove(
+              name,
+              time,
+              sequence,
+              kind,
+              RefMove.Operation.CREATE,
+              null,
+              commit,
+              info.author(),
+              info.message());
+      boolean created =
+          storage.publish(
+              List.of(new Expectation(Space.REFS, name.key(), null)),
+              List.of(ref.toWrite(), move.toWrite()));
+      return created ? Optional.of(ref) : Optional.empty();
+    } finally {
+      creationLock.unlock();
+    }
+  }
+
+  /** Points a ref at any commit; empty if it is no longer as given. */
+  public Optional<RefMove> reset(Ref ref, Hash commit, CommitInfo info) {
+    RefMove move = moveOf(ref, RefMove.Operation.RESET, commit, info);
+    Ref moved =
+        new Ref(
+            ref.name(), ref.kind(), commit, move.sequence(), move.sequence(), move.timeMillis());
+    return publish(ref, moved.toWrite(), move);
+  }
+
+  /** Deletes a ref and keeps its reflog; empty if it is no longer as given. */
+  public Optional<RefMove> delete(Ref ref, CommitInfo info) {
+    return publish(
+        ref,
+        new Write(Space.REFS, ref.name().key(), null),
+        moveOf(ref, RefMove.Operation.DELETE, null, info));
+  }
+
+  private RefMove moveOf(Ref ref, RefMove.Operation operation, @Nullable Hash to, CommitInfo info) {
+    long time = Math.max(clock.millis(), ref.updatedAtMillis());
+    return new RefMove(
+        ref.name(),
+        time,
+        ref.sequence() + 1,
+        ref.kind(),
+        operation,
+        ref.commit(),
+        to,
+        info.author(),
+        info.message());
+  }
+
+  private Optional<RefMove> publish(Ref expected, Write write, RefMove move) {
+    return storage.publish(List.of(expected.toExpectation()), List.of(write, move.toWrite()))
+        ? Optional.of(move)
+        : Optional.empty();
+  }
+}

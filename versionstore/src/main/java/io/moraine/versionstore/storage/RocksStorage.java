@@ -1,0 +1,236 @@
+package io.moraine.versionstore.storage;
+
+import io.moraine.versionstore.encoding.Bytes;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.AbstractNativeReference;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.CompressionType;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.WALRecoveryMode;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+/** Records in an embedded RocksDB database, which one process opens at a time. */
+public final class RocksStorage implements Storage {
+  private static final int KEY_LOCKS = 1024;
+  private static final long BLOCK_CACHE_BYTES = 32L << 20;
+  private static final long WRITE_BUFFER_BYTES = 32L << 20;
+
+  static {
+    RocksDB.loadLibrary();
+  }
+
+  private final Path folder;
+  private final LRUCache blockCache = new LRUCache(BLOCK_CACHE_BYTES);
+  private final BloomFilter filter = new BloomFilter(10);
+  private final WriteOptions synced = new WriteOptions().setSync(true);
+  private final Options options;
+  private final List<Lock> keyLocks =
+      Stream.<Lock>generate(ReentrantLock::new).limit(KEY_LOCKS).toList();
+
+  /** Using a closed native handle crashes the process, so closing waits for its users. */
+  private final ReadWriteLock handleLock = new ReentrantReadWriteLock();
+
+  private @Nullable RocksDB database;
+  private boolean closed;
+  private volatile boolean writeFailed;
+
+  private RocksStorage(Path folder) {
+    this.folder = folder;
+    options =
+        new Options()
+            .setCreateIfMissing(true)
+            .setWriteBufferSize(WRITE_BUFFER_BYTES)
+            .setCompressionType(CompressionType.LZ4_COMPRESSION)
+            .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+            .setKeepLogFileNum(3)
+            // Every write is synced, so only the log's last record can be torn by a crash. The
+            // default mode would drop acknowledged commits after damage in the middle of the log.
+            .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
+            .setTableFormatConfig(
+                new BlockBasedTableConfig().setBlockCache(blockCache).setFilterPolicy(filter));
+  }
+
+  /** Opens the database in a folder, creating it if there is none. */
+  public static RocksStorage open(Path folder) {
+    RocksStorage storage = new RocksStorage(folder);
+    try {
+      storage.database = RocksDB.open(storage.options, folder.toString());
+      return storage;
+    } catch (RocksDBException e) {
+      storage.close();
+      throw failure(e);
+    }
+  }
+
+  @Override
+  public @Nullable Bytes get(Space space, Bytes key) {
+    return use(db -> Optional.ofNullable(db.get(physicalKey(space, key))))
+        .map(Bytes::wrap)
+        .orElse(null);
+  }
+
+  @Override
+  public List<KeyValue> scan(Space space, Bytes prefix, Bytes from, int limit) {
+    Bytes physicalPrefix = Bytes.wrap(physicalKey(space, prefix));
+    return use(
+        db -> {
+          List<KeyValue> found = new ArrayList<>();
+          try (RocksIterator cursor = db.newIterator()) {
+            cursor.seek(physicalKey(space, from.compareTo(prefix) > 0 ? from : prefix));
+            for (; cursor.isValid() && found.size() < limit; cursor.next()) {
+              byte[] key = cursor.key();
+              if (!Bytes.wrap(key).startsWith(physicalPrefix)) {
+                break;
+              }
+              found.add(
+                  new KeyValue(
+                      Bytes.wrap(Arrays.copyOfRange(key, 1, key.length)),
+                      Bytes.wrap(cursor.value())));
+            }
+            cursor.status();
+          }
+          return found;
+        });
+  }
+
+  @Override
+  public boolean publish(List<Expectation> expectations, List<Write> writes) {
+    if (writeFailed) {
+      reopen();
+    }
+    // Locks are per key, so that RocksDB can sync the writes of several branches together.
+    List<Lock> locks =
+        Stream.concat(
+                expectations.stream().map(Expectation::key),
+                writes.stream().filter(write -> !write.space().isWriteOnce()).map(Write::key))
+            .map(key -> Math.floorMod(key.hashCode(), KEY_LOCKS))
+            .distinct()
+            .sorted()
+            .map(keyLocks::get)
+            .toList();
+    locks.forEach(Lock::lock);
+    try {
+      return use(db -> holdAll(db, expectations) && write(db, writes));
+    } finally {
+      locks.forEach(Lock::unlock);
+    }
+  }
+
+  private static boolean holdAll(RocksDB db, List<Expectation> expectations)
+      throws RocksDBException {
+    for (Expectation expected : expectations) {
+      Bytes value = expected.value();
+      if (!Arrays.equals(
+          db.get(physicalKey(expected.space(), expected.key())),
+          value == null ? null : value.array())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean write(RocksDB db, List<Write> writes) throws RocksDBException {
+    try (WriteBatch batch = new WriteBatch()) {
+      for (Write write : writes) {
+        byte[] key = physicalKey(write.space(), write.key());
+        Bytes value = write.value();
+        if (value == null) {
+          batch.delete(key);
+        } else {
+          batch.put(key, value.array());
+        }
+      }
+      db.write(synced, batch);
+      return true;
+    } catch (RocksDBException e) {
+      writeFailed = true;
+      throw e;
+    }
+  }
+
+  /** After a failed write RocksDB refuses all others, even when the disk has room again. */
+  private void reopen() {
+    handleLock.writeLock().lock();
+    try {
+      if (!writeFailed || closed) {
+        return;
+      }
+      closeDatabase();
+      try {
+        database = RocksDB.open(options, folder.toString());
+        writeFailed = false;
+      } catch (RocksDBException stillFailing) {
+        // Readers go on while the disk is full.
+        database = RocksDB.openReadOnly(options, folder.toString());
+        throw failure(stillFailing);
+      }
+    } catch (RocksDBException e) {
+      throw failure(e);
+    } finally {
+      handleLock.writeLock().unlock();
+    }
+  }
+
+  @Override
+  public void close() {
+    handleLock.writeLock().lock();
+    try {
+      closed = true;
+      closeDatabase();
+      List.of(synced, options, filter, blockCache).forEach(AbstractNativeReference::close);
+    } finally {
+      handleLock.writeLock().unlock();
+    }
+  }
+
+  private void closeDatabase() {
+    if (database != null) {
+      database.close();
+      database = null;
+    }
+  }
+
+  private <T> T use(DatabaseCall<T> call) {
+    handleLock.readLock().lock();
+    try {
+      if (database == null) {
+        throw new StorageException("The version store is closed", null);
+      }
+      return call.on(database);
+    } catch (RocksDBException e) {
+      throw failure(e);
+    } finally {
+      handleLock.readLock().unlock();
+    }
+  }
+
+  private static byte[] physicalKey(Space space, Bytes key) {
+    return ByteBuffer.allocate(1 + key.length()).put(space.code()).put(key.array()).array();
+  }
+
+  private static StorageException failure(RocksDBException cause) {
+    return new StorageException("The version store failed: " + cause.getMessage(), cause);
+  }
+
+  private interface DatabaseCall<T> {
+    T on(RocksDB database) throws RocksDBException;
+  }
+}

@@ -1,0 +1,22 @@
+package io.moraine.versionstore.storage;
+
+import io.moraine.versionstore.encoding.Bytes;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Sorted, durable records. Safe for many threads; failures are {@link StorageException}s. */
+public interface Storage extends AutoCloseable {
+  @Nullable Bytes get(Space space, Bytes key);
+
+  /** Up to {@code limit} records whose keys start with the prefix, from a key on, in order. */
+  List<KeyValue> scan(Space space, Bytes prefix, Bytes from, int limit);
+
+  /**
+   * Applies all writes in order as one step, on disk before returning. Returns false, having
+   * changed nothing, when a record does not have its expected value.
+   */
+  boolean publish(List<Expectation> expectations, List<Write> writes);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,60 @@
+package io.moraine.versionstore.tree;
+
+import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.encoding.Decoder;
+import io.moraine.versionstore.encoding.Encoder;
+import io.moraine.versionstore.encoding.Hash;
+import io.moraine.versionstore.storage.KeyValue;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Sorted entries. In a leaf, at level 0, they are the map's own. Above, each holds the last key and
+ * the hash of one child.
+ */
+record Node(int level, List<KeyValue> entries) {
+  static final Node EMPTY = new Node(0, List.of());
+
+  private static final int FORMAT_VERSION = 1;
+
+  static Node decode(Bytes bytes) {
+    Decoder in = Decoder.versioned(bytes, "tree node", FORMAT_VERSION);
+    return new Node(
+        (int) in.number(), in.list(entry -> new KeyValue(entry.bytes(), entry.bytes())));
+  }
+
+  Bytes encode() {
+    return Encoder.versioned(FORMAT_VERSION)
+        .number(level)
+        .list(entries, (out, entry) -> out.bytes(entry.key()).bytes(entry.value()))
+        .toBytes();
+  }
+
+  boolean isLeaf() {
+    return level == 0;
+  }
+
+  Bytes lastKey() {
+    return entries.get(entries.size() - 1).key();
+  }
+
+  Hash child(int index) {
+    return new Hash(entries.get(index).value());
+  }
+
+  /** The index of the first entry whose key is not below this one, or the number of entries. */
+  int ceilingIndex(Bytes key) {
+    int index =
+        Collections.binarySearch(
+            entries, new KeyValue(key, Bytes.EMPTY), Comparator.comparing(KeyValue::key));
+    return index >= 0 ? index : -index - 1;
+  }
+
+  int heapBytes() {
+    int objectOverheadBytes = 96;
+    return entries.stream()
+        .mapToInt(entry -> entry.key().length() + entry.value().length() + objectOverheadBytes)
+        .sum();
+  }
+}
