@@ -1,0 +1,22 @@
+package io.moraine.testkit;
+
+import java.nio.file.Path;
+
+/** The checkout that the tests run in. */
+public final class Project {
+  private Project() {}
+
+  /** The folder of the root POM, which the build passes as {@code moraine.root}. */
+  public static Path root() {
+    String root = System.getProperty("moraine.root");
+    if (root == null) {
+      throw new IllegalStateException("Set the system property moraine.root to the checkout");
+    }
+    return Path.of(root).toAbsolutePath();
+  }
+
+  /** The launcher of the JVM that runs the tests. */
+  public static Path java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java");
+  }
+}
