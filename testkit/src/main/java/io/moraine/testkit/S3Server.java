@@ -97,6 +97,18 @@ public final class S3Server implements AutoCloseable {
   @Override
   public void close() {
     process.kill();
+    SERVICES.forEach(this::removeSockets);
+  }
+
+  // Beside its ports SeaweedFS opens Unix sockets, always in /tmp, and a kill leaves them there.
+  private void removeSockets(String service) {
+    String prefix = "/tmp/seaweedfs-" + service + "-";
+    try {
+      Files.deleteIfExists(Path.of(prefix + ports.get(service + ".port") + ".sock"));
+      Files.deleteIfExists(Path.of(prefix + "grpc-" + ports.get(service + ".port.grpc") + ".sock"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private List<String> command() {
@@ -110,6 +122,8 @@ public final class S3Server implements AutoCloseable {
                 "-ip=" + HOST,
                 "-ip.bind=" + HOST,
                 "-master.telemetry=false",
+                // Without this a restarted master sits out an election of 20 seconds.
+                "-master.peers=none",
                 "-master.volumeSizeLimitMB=512",
                 "-volume.max=40",
                 "-volume.minFreeSpace=64MiB",
