@@ -1,0 +1,124 @@
+package io.moraine.format.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.aws.s3.S3FileIO;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+import org.jspecify.annotations.Nullable;
+
+/** Local disk and S3, reachable only inside some roots, whatever path or link a client names. */
+public final class ConfinedFileIO implements FileIO {
+  private static final long serialVersionUID = 1;
+
+  /** Iceberg's own back-off would keep a client waiting for a minute while S3 is down. */
+  private static final Map<String, String> S3_DEFAULTS =
+      Map.of(
+          "s3.retry.num-retries",
+          "3",
+          "s3.retry.min-wait-ms",
+          "100",
+          "s3.retry.max-wait-ms",
+          "1000");
+
+  private final List<String> roots;
+  private final LocalFileIO local = new LocalFileIO();
+  private final @Nullable FileIO s3;
+
+  public ConfinedFileIO(List<String> roots, Map<String, String> properties) {
+    this.roots = roots.stream().map(Locations::normalize).toList();
+    this.s3 = roots.stream().allMatch(Locations::isLocal) ? null : openS3(properties);
+  }
+
+  private static FileIO openS3(Map<String, String> given) {
+    Map<String, String> properties = new HashMap<>(S3_DEFAULTS);
+    properties.putAll(given);
+    boolean hasKeys =
+        given.containsKey("s3.access-key-id") || System.getenv("AWS_ACCESS_KEY_ID") != null;
+    if (hasKeys && System.getenv("AWS_REGION") == null) {
+      // Without a region the SDK would ask the cloud's metadata service for one.
+      properties.putIfAbsent("client.region", "us-east-1");
+    }
+    FileIO io = new S3FileIO();
+    io.initialize(properties);
+    return io;
+  }
+
+  /** Throws {@link LocationRefusedException} unless the location is inside a root. */
+  public void checkAllowed(String location) {
+    boolean allowed;
+    if (Locations.isLocal(location)) {
+      Path real = realPath(location);
+      allowed =
+          roots.stream()
+              .filter(Locations::isLocal)
+              .anyMatch(root -> real.startsWith(realPath(root)));
+    } else {
+      allowed = roots.stream().anyMatch(root -> Locations.isWithin(location, root));
+    }
+    if (!allowed) {
+      throw new LocationRefusedException(
+          location, "it is outside the warehouse and the --allow-location roots");
+    }
+  }
+
+  /** The path with every link followed, as far as it exists. */
+  private static Path realPath(String location) {
+    Path path = Locations.toPath(location);
+    Path existing = path;
+    while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
+      existing = requireNonNull(existing.getParent());
+    }
+    try {
+      return existing.toRealPath().resolve(existing.relativize(path));
+    } catch (IOException e) {
+      throw new LocationRefusedException(
+          location, "it leads through a link that cannot be followed");
+    }
+  }
+
+  @Override
+  public InputFile newInputFile(String location) {
+    return ioFor(location).newInputFile(location);
+  }
+
+  @Override
+  public InputFile newInputFile(String location, long length) {
+    return ioFor(location).newInputFile(location, length);
+  }
+
+  @Override
+  public OutputFile newOutputFile(String location) {
+    return ioFor(location).newOutputFile(location);
+  }
+
+  @Override
+  public void deleteFile(String location) {
+    ioFor(location).deleteFile(location);
+  }
+
+  @Override
+  public Map<String, String> properties() {
+    return Map.of();
+  }
+
+  @Override
+  public void close() {
+    if (s3 != null) {
+      s3.close();
+    }
+  }
+
+  private FileIO ioFor(String location) {
+    checkAllowed(location);
+    return Locations.isLocal(location) ? local : requireNonNull(s3);
+  }
+}

@@ -1,0 +1,81 @@
+package io.moraine.format.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.iceberg.io.FileIO;
+
+/**
+ * The folder in which one store allocates its tables' folders. It is named after the store and
+ * marked with its id, so that several stores can share a warehouse and each knows what it owns.
+ */
+public final class Warehouse {
+  private static final String OWNER_FILE = "_owner";
+  private static final int MAX_NAME_CHARS = 64;
+  private static final Pattern UNSAFE_IN_PATHS = Pattern.compile("[^A-Za-z0-9_-]");
+  private static final Pattern TABLE_FOLDER =
+      Pattern.compile("[\\w.-]+/[\\w-]+-[0-9a-f]{32}(/.*)?");
+
+  private final ConfinedFileIO io;
+  private final String ownedFolder;
+
+  private Warehouse(ConfinedFileIO io, String ownedFolder) {
+    this.io = io;
+    this.ownedFolder = ownedFolder;
+  }
+
+  /** Opens the store's folder in a warehouse, and marks it if it is new. */
+  public static Warehouse open(String location, UUID storeId, ConfinedFileIO io) {
+    String folder =
+        Locations.child(
+            Locations.normalize(location), "moraine-" + storeId.toString().substring(0, 8));
+    String ownerFile = Locations.child(folder, OWNER_FILE);
+    try {
+      if (!io.newInputFile(ownerFile).exists()) {
+        try (OutputStream out = io.newOutputFile(ownerFile).createOrOverwrite()) {
+          out.write((storeId + "\n").getBytes(UTF_8));
+        }
+      }
+    } catch (IOException | RuntimeException e) {
+      throw new WarehouseException("use the warehouse", location, e);
+    }
+    return new Warehouse(io, folder);
+  }
+
+  public FileIO io() {
+    return io;
+  }
+
+  /** A folder for a new table or view. Names only make it readable; the UUID makes it unique. */
+  public String allocate(List<String> namespace, String name, UUID id) {
+    String parent = namespace.stream().map(Warehouse::safe).collect(Collectors.joining("."));
+    return "%s/%s/%s-%s"
+        .formatted(
+            ownedFolder, shorten(parent), shorten(safe(name)), id.toString().replace("-", ""));
+  }
+
+  /** Refuses a folder that a client chose where the server may not write, or may later delete. */
+  public void checkChosenFolder(String location) {
+    io.checkAllowed(location);
+    if (Locations.isWithin(location, ownedFolder)) {
+      String inside = (Locations.normalize(location) + "/").substring(ownedFolder.length() + 1);
+      if (!TABLE_FOLDER.matcher(inside).matches()) {
+        throw new LocationRefusedException(
+            location, "only the catalog allocates folders in " + ownedFolder);
+      }
+    }
+  }
+
+  private static String safe(String name) {
+    return UNSAFE_IN_PATHS.matcher(name).replaceAll("_");
+  }
+
+  private static String shorten(String name) {
+    return name.substring(0, Math.min(name.length(), MAX_NAME_CHARS));
+  }
+}
