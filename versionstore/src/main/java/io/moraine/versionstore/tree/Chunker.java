@@ -16,6 +16,14 @@ final class Chunker {
   private static final int MEAN_BYTES_PAST_MIN = 2048;
   private static final int MAX_NODE_BYTES = 16_384;
 
+  /**
+   * With these two, no key is so long that a cut is certain. Cuts would then fall by position, and
+   * one insertion would shift them all.
+   */
+  private static final int MAX_CUT_WEIGHT_BYTES = MEAN_BYTES_PAST_MIN / 2;
+
+  private static final int MIN_ENTRIES_TO_FORCE_A_CUT = 8;
+
   /** Stands in for a value's size, so that changing a value never moves a cut. */
   private static final int ASSUMED_VALUE_BYTES = 160;
 
@@ -34,9 +42,10 @@ final class Chunker {
     openBytes += entryBytes;
     // Two entries to an inner node make each level smaller than the last, however long the keys.
     boolean mayCut = openBytes >= MIN_NODE_BYTES && (level == 0 || open.size() >= 2);
-    if (mayCut
-        && (openBytes >= MAX_NODE_BYTES
-            || Long.remainderUnsigned(scatter(entry.key()), MEAN_BYTES_PAST_MIN) < entryBytes)) {
+    boolean isFull = openBytes >= MAX_NODE_BYTES && open.size() >= MIN_ENTRIES_TO_FORCE_A_CUT;
+    int weight = Math.min(entryBytes, MAX_CUT_WEIGHT_BYTES);
+    if (isFull
+        || (mayCut && Long.remainderUnsigned(scatter(entry.key()), MEAN_BYTES_PAST_MIN) < weight)) {
       cut();
     }
   }
