@@ -41,7 +41,10 @@ final class CommitBatch {
     this.head = history.commits().get(start.commit());
   }
 
-  /** Adds a commit after the earlier ones. The outcome counts once {@link #publish} succeeds. */
+  /**
+   * Adds a commit after the earlier ones. The outcome counts once {@link #publish} succeeds. After
+   * an exception the batch holds nothing of the commit, and can go on.
+   */
   CommitOutcome add(CommitRequest request, long nowMillis) {
     Tree tree = trees.at(head.root());
     List<Precondition> failed =
@@ -62,9 +65,12 @@ final class CommitBatch {
     Hash root = trees.apply(head.root(), request.edits());
     Commit commit =
         Commit.create(parents, root, Math.max(nowMillis, branch.updatedAtMillis()), request.info());
-    writes.add(commit.toWrite());
-    writes.add(RefMove.ofCommit(branch, commit).toWrite());
-    request.changes().forEach(change -> writes.add(ChangeRecord.of(change, commit).toWrite()));
+    List<Write> added = new ArrayList<>();
+    added.add(commit.toWrite());
+    added.add(RefMove.ofCommit(branch, commit).toWrite());
+    request.changes().forEach(change -> added.add(ChangeRecord.of(change, commit).toWrite()));
+
+    writes.addAll(added);
     request.records().forEach(update -> updatedRecords.put(update.key(), update));
     head = commit;
     branch = branch.advancedTo(commit);

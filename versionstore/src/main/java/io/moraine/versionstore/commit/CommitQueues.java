@@ -12,10 +12,8 @@ import io.moraine.versionstore.tree.Trees;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -77,8 +75,7 @@ public final class CommitQueues {
       batch = queue.stream().limit(MAX_BATCH_COMMITS).toList();
     }
     try {
-      Iterator<CommitOutcome> outcomes = write(branch, batch).iterator();
-      batch.forEach(writer -> writer.outcome().complete(outcomes.next()));
+      write(branch, batch);
     } catch (RuntimeException | Error e) {
       batch.forEach(writer -> writer.outcome().completeExceptionally(e));
     } finally {
@@ -94,17 +91,28 @@ public final class CommitQueues {
     }
   }
 
-  private List<CommitOutcome> write(RefName name, List<Writer> writers) {
+  /** Gives every writer its outcome, or throws. */
+  private void write(RefName name, List<Writer> writers) {
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       Optional<Ref> branch = refs.find(name).filter(ref -> ref.kind() == Ref.Kind.BRANCH);
       if (branch.isEmpty()) {
-        return Collections.nCopies(writers.size(), new CommitOutcome.NoSuchBranch());
+        writers.forEach(writer -> writer.outcome().complete(new CommitOutcome.NoSuchBranch()));
+        return;
       }
       CommitBatch batch = new CommitBatch(storage, history, trees.newBatch(), branch.get());
-      List<CommitOutcome> outcomes = new ArrayList<>();
-      writers.forEach(writer -> outcomes.add(batch.add(writer.request(), clock.millis())));
+      List<Runnable> replies = new ArrayList<>();
+      for (Writer writer : writers) {
+        try {
+          CommitOutcome outcome = batch.add(writer.request(), clock.millis());
+          replies.add(() -> writer.outcome().complete(outcome));
+        } catch (RuntimeException e) {
+          // One writer's broken request must not fail those who happen to wait with it.
+          replies.add(() -> writer.outcome().completeExceptionally(e));
+        }
+      }
       if (batch.publish()) {
-        return outcomes;
+        replies.forEach(Runnable::run);
+        return;
       }
     }
     throw new StorageException(
