@@ -1,6 +1,7 @@
 package io.moraine.versionstore.ref;
 
 import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.CommitInfo;
 import io.moraine.versionstore.storage.Expectation;
@@ -10,17 +11,14 @@ import io.moraine.versionstore.storage.Write;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** Reads refs, and makes the moves that are not commits. Each is one write with its log entry. */
 public final class Refs {
+  private static final int TOMBSTONE_FORMAT_VERSION = 1;
+
   private final Storage storage;
   private final Clock clock;
-
-  /** Creation reads the reflog's end, which a creation and deletion in between would outdate. */
-  private final Lock creationLock = new ReentrantLock();
 
   public Refs(Storage storage, Clock clock) {
     this.storage = storage;
@@ -60,34 +58,34 @@ public final class Refs {
 
   /** Creates a ref; empty if the name is taken. */
   public Optional<Ref> create(RefName name, Ref.Kind kind, Hash commit, CommitInfo info) {
-    creationLock.lock();
-    try {
-      Optional<RefMove> last = lastMove(name, Long.MAX_VALUE);
-      if (last.isPresent() && last.get().after() != null) {
-        return Optional.empty();
-      }
-      long sequence = last.map(RefMove::sequence).orElse(0L) + 1;
-      long time = Math.max(clock.millis(), last.map(RefMove::timeMillis).orElse(0L));
-      Ref ref = new Ref(name, kind, commit, sequence, sequence, time);
-      RefMove move =
-          new RefMove(
-              name,
-              time,
-              sequence,
-              kind,
-              RefMove.Operation.CREATE,
-              null,
-              commit,
-              info.author(),
-              info.message());
-      boolean created =
-          storage.publish(
-              List.of(new Expectation(Space.REFS, name.key(), null)),
-              List.of(ref.toWrite(), move.toWrite()));
-      return created ? Optional.of(ref) : Optional.empty();
-    } finally {
-      creationLock.unlock();
+    // A creation and deletion in between would leave the ref absent but outdate the reflog's end.
+    // The tombstone shows that, provided that it is read first.
+    Bytes tombstone = storage.get(Space.TOMBSTONES, name.key());
+    Optional<RefMove> last = lastMove(name, Long.MAX_VALUE);
+    if (last.isPresent() && last.get().after() != null) {
+      return Optional.empty();
     }
+    long sequence = last.map(RefMove::sequence).orElse(0L) + 1;
+    long time = Math.max(clock.millis(), last.map(RefMove::timeMillis).orElse(0L));
+    Ref ref = new Ref(name, kind, commit, sequence, sequence, time);
+    RefMove move =
+        new RefMove(
+            name,
+            time,
+            sequence,
+            kind,
+            RefMove.Operation.CREATE,
+            null,
+            commit,
+            info.author(),
+            info.message());
+    boolean created =
+        storage.publish(
+            List.of(
+                new Expectation(Space.REFS, name.key(), null),
+                new Expectation(Space.TOMBSTONES, name.key(), tombstone)),
+            List.of(ref.toWrite(), move.toWrite()));
+    return created ? Optional.of(ref) : Optional.empty();
   }
 
   /** Points a ref at any commit; empty if it is no longer as given. */
@@ -96,15 +94,21 @@ public final class Refs {
     Ref moved =
         new Ref(
             ref.name(), ref.kind(), commit, move.sequence(), move.sequence(), move.timeMillis());
-    return publish(ref, moved.toWrite(), move);
+    return publish(ref, move, List.of(moved.toWrite(), move.toWrite()));
   }
 
   /** Deletes a ref and keeps its reflog; empty if it is no longer as given. */
   public Optional<RefMove> delete(Ref ref, CommitInfo info) {
+    RefMove move = moveOf(ref, RefMove.Operation.DELETE, null, info);
+    Bytes key = ref.name().key();
+    Bytes tombstone = Encoder.versioned(TOMBSTONE_FORMAT_VERSION).number(move.sequence()).toBytes();
     return publish(
         ref,
-        new Write(Space.REFS, ref.name().key(), null),
-        moveOf(ref, RefMove.Operation.DELETE, null, info));
+        move,
+        List.of(
+            new Write(Space.REFS, key, null),
+            new Write(Space.TOMBSTONES, key, tombstone),
+            move.toWrite()));
   }
 
   private RefMove moveOf(Ref ref, RefMove.Operation operation, @Nullable Hash to, CommitInfo info) {
@@ -121,8 +125,8 @@ public final class Refs {
         info.message());
   }
 
-  private Optional<RefMove> publish(Ref expected, Write write, RefMove move) {
-    return storage.publish(List.of(expected.toExpectation()), List.of(write, move.toWrite()))
+  private Optional<RefMove> publish(Ref expected, RefMove move, List<Write> writes) {
+    return storage.publish(List.of(expected.toExpectation()), writes)
         ? Optional.of(move)
         : Optional.empty();
   }

@@ -14,6 +14,8 @@ public enum Space {
   REFS('r'),
   /** Moves of refs by name, the newest first. */
   REFLOG('l'),
+  /** The sequence of each name's last deletion. */
+  TOMBSTONES('t'),
   /** The catalog's records that stand outside all commits. */
   RECORDS('x');
 
