@@ -1,7 +1,9 @@
 package io.moraine.versionstore.storage;
 
 import io.moraine.versionstore.encoding.Bytes;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,7 +50,7 @@ public final class RocksStorage implements Storage {
   /** Using a closed native handle crashes the process, so closing waits for its users. */
   private final ReadWriteLock handleLock = new ReentrantReadWriteLock();
 
-  private @Nullable RocksDB database;
+  private volatile @Nullable RocksDB database;
   private boolean closed;
   private volatile boolean writeFailed;
 
@@ -61,8 +63,10 @@ public final class RocksStorage implements Storage {
             .setCompressionType(CompressionType.LZ4_COMPRESSION)
             .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
             .setKeepLogFileNum(3)
-            // Every write is synced, so only the log's last record can be torn by a crash. The
-            // default mode would drop acknowledged commits after damage in the middle of the log.
+            // Every write is synced, so a crash can tear only the log's end. This mode drops a
+            // record that is cut short, and refuses a wrong checksum, where the default would drop
+            // every later commit. Damage that looks like the log's end can still pass unseen: a
+            // record header that is zeroed, or whose length points past the end of the file.
             .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
             .setTableFormatConfig(
                 new BlockBasedTableConfig().setBlockCache(blockCache).setFilterPolicy(filter));
@@ -72,8 +76,14 @@ public final class RocksStorage implements Storage {
   public static RocksStorage open(Path folder) {
     RocksStorage storage = new RocksStorage(folder);
     try {
+      Files.createDirectories(folder);
       storage.database = RocksDB.open(storage.options, folder.toString());
+      // Reopening after the volume went away must fail, not begin an empty store.
+      storage.options.setCreateIfMissing(false);
       return storage;
+    } catch (IOException e) {
+      storage.close();
+      throw new StorageException("Cannot create the version store's folder: " + e, e);
     } catch (RocksDBException e) {
       storage.close();
       throw failure(e);
@@ -174,13 +184,22 @@ public final class RocksStorage implements Storage {
         return;
       }
       closeDatabase();
-      try {
-        database = RocksDB.open(options, folder.toString());
-        writeFailed = false;
-      } catch (RocksDBException stillFailing) {
-        // Readers go on while the disk is full.
+      database = RocksDB.open(options, folder.toString());
+      writeFailed = false;
+    } catch (RocksDBException e) {
+      reopenForReading();
+      throw failure(e);
+    } finally {
+      handleLock.writeLock().unlock();
+    }
+  }
+
+  /** Readers go on while the disk is full. */
+  private void reopenForReading() {
+    handleLock.writeLock().lock();
+    try {
+      if (database == null && !closed) {
         database = RocksDB.openReadOnly(options, folder.toString());
-        throw failure(stillFailing);
       }
     } catch (RocksDBException e) {
       throw failure(e);
@@ -209,6 +228,10 @@ public final class RocksStorage implements Storage {
   }
 
   private <T> T use(DatabaseCall<T> call) {
+    // Every commit starts with a read, so after a failed reopening it is for readers to try again.
+    if (database == null) {
+      reopenForReading();
+    }
     handleLock.readLock().lock();
     try {
       if (database == null) {
