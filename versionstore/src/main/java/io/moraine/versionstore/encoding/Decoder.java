@@ -104,6 +104,14 @@ public final class Decoder {
     return Collections.unmodifiableMap(map);
   }
 
+  /** Passes on what was decoded, once the record is known to hold nothing more. */
+  public <T> T end(T decoded) {
+    if (buffer.hasRemaining()) {
+      throw corrupt("goes on past its end");
+    }
+    return decoded;
+  }
+
   private void require(long length) {
     if (length < 0 || length > buffer.remaining()) {
       throw corrupt("ends too early");

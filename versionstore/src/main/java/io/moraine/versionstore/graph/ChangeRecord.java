@@ -28,7 +28,7 @@ public record ChangeRecord(Change change, Hash commit, long generation, long tim
             in.list(Decoder::uuid),
             in.optional(Decoder::uuid),
             in.bytes());
-    return new ChangeRecord(change, in.hash(), in.number(), in.number());
+    return in.end(new ChangeRecord(change, in.hash(), in.number(), in.number()));
   }
 
   static Bytes key(UUID id) {

@@ -30,18 +30,31 @@ public record Commit(
 
   public static Commit decode(Hash id, Bytes bytes) {
     Decoder in = Decoder.versioned(bytes, "commit", FORMAT_VERSION);
-    return new Commit(
-        id,
-        in.list(Decoder::hash),
-        in.hash(),
-        in.number(),
-        in.number(),
-        new CommitInfo(in.text(), in.text(), in.textMap()));
+    return in.end(
+        new Commit(
+            id,
+            in.list(Decoder::hash),
+            in.hash(),
+            in.number(),
+            in.number(),
+            new CommitInfo(in.text(), in.text(), in.textMap())));
   }
 
   public Write toWrite() {
     return new Write(
         Space.COMMITS, id.bytes(), encode(parents, root, generation, timeMillis, info));
+  }
+
+  int heapBytes() {
+    int commitOverheadBytes = 512;
+    int propertyOverheadBytes = 128;
+    return commitOverheadBytes
+        + info.author().length()
+        + info.message().length()
+        + info.properties().entrySet().stream()
+            .mapToInt(
+                pair -> pair.getKey().length() + pair.getValue().length() + propertyOverheadBytes)
+            .sum();
   }
 
   private static Bytes encode(

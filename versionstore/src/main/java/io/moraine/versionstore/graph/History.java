@@ -21,12 +21,10 @@ public final class History {
 
   public History(Storage storage, long cacheBytes) {
     this.storage = storage;
-    int commitOverheadBytes = 512;
     this.cache =
         Caffeine.newBuilder()
             .maximumWeight(cacheBytes)
-            .weigher(
-                (Hash id, Commit commit) -> commitOverheadBytes + commit.info().message().length())
+            .weigher((Hash id, Commit commit) -> commit.heapBytes())
             .executor(Runnable::run)
             .build();
   }

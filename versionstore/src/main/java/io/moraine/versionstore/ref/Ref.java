@@ -44,13 +44,14 @@ public record Ref(
 
   static Ref decode(RefName name, Bytes bytes) {
     Decoder in = Decoder.versioned(bytes, "ref", FORMAT_VERSION);
-    return new Ref(
-        name,
-        in.oneOf(Kind.values(), Kind::code),
-        in.hash(),
-        in.number(),
-        in.number(),
-        in.number());
+    return in.end(
+        new Ref(
+            name,
+            in.oneOf(Kind.values(), Kind::code),
+            in.hash(),
+            in.number(),
+            in.number(),
+            in.number()));
   }
 
   /** This branch after a commit on it. */

@@ -66,16 +66,17 @@ public record RefMove(
     Decoder key = new Decoder(stored.key(), "reflog key");
     key.raw(keyPrefix(name).length());
     Decoder in = Decoder.versioned(stored.value(), "reflog entry", FORMAT_VERSION);
-    return new RefMove(
-        name,
-        ~key.fixed(),
-        ~key.fixed(),
-        in.oneOf(Ref.Kind.values(), Ref.Kind::code),
-        in.oneOf(Operation.values(), Operation::code),
-        in.optional(Decoder::hash),
-        in.optional(Decoder::hash),
-        in.text(),
-        in.text());
+    return in.end(
+        new RefMove(
+            name,
+            ~key.fixed(),
+            ~key.fixed(),
+            in.oneOf(Ref.Kind.values(), Ref.Kind::code),
+            in.oneOf(Operation.values(), Operation::code),
+            in.optional(Decoder::hash),
+            in.optional(Decoder::hash),
+            in.text(),
+            in.text()));
   }
 
   /** No name holds a zero byte, so no prefix covers another name's entries. */

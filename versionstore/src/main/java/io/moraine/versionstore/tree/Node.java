@@ -20,8 +20,8 @@ record Node(int level, List<KeyValue> entries) {
 
   static Node decode(Bytes bytes) {
     Decoder in = Decoder.versioned(bytes, "tree node", FORMAT_VERSION);
-    return new Node(
-        (int) in.number(), in.list(entry -> new KeyValue(entry.bytes(), entry.bytes())));
+    return in.end(
+        new Node((int) in.number(), in.list(entry -> new KeyValue(entry.bytes(), entry.bytes()))));
   }
 
   Bytes encode() {
