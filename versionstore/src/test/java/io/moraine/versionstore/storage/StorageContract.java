@@ -1,0 +1,171 @@
+package io.moraine.versionstore.storage;
+
+import static io.moraine.versionstore.encoding.Bytes.utf8;
+import static io.moraine.versionstore.storage.Space.RECORDS;
+import static io.moraine.versionstore.storage.Space.REFS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.moraine.versionstore.Threads;
+import io.moraine.versionstore.encoding.Bytes;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What every {@link Storage} must do. A backend's test extends this. */
+abstract class StorageContract {
+  private static final Bytes A = utf8("a");
+  private static final Bytes B = utf8("b");
+  private static final Bytes ONE = utf8("1");
+  private static final Bytes TWO = utf8("2");
+
+  private Storage storage;
+
+  /** Opens the running test's database, which is empty the first time. */
+  abstract Storage open();
+
+  @BeforeEach
+  void openStorage() {
+    storage = open();
+  }
+
+  @AfterEach
+  void closeStorage() {
+    storage.close();
+  }
+
+  @Test
+  void appliesWritesInOrder() {
+    write(set(A, ONE), set(A, TWO), set(B, ONE), set(B, null));
+
+    assertThat(storage.get(RECORDS, A)).isEqualTo(TWO);
+    assertThat(storage.get(RECORDS, B)).isNull();
+  }
+
+  @Test
+  void tellsAnEmptyValueFromAbsence() {
+    write(set(Bytes.EMPTY, Bytes.EMPTY));
+
+    assertThat(storage.get(RECORDS, Bytes.EMPTY)).isEqualTo(Bytes.EMPTY);
+    assertThat(storage.publish(List.of(expect(Bytes.EMPTY, null)), List.of())).isFalse();
+    assertThat(storage.publish(List.of(expect(A, Bytes.EMPTY)), List.of())).isFalse();
+  }
+
+  @Test
+  void keepsSpacesApart() {
+    for (Space space : Space.values()) {
+      write(new Write(space, A, utf8(space.name())));
+    }
+    for (Space space : Space.values()) {
+      assertThat(storage.scan(space, Bytes.EMPTY, Bytes.EMPTY, 10))
+          .containsExactly(new KeyValue(A, utf8(space.name())));
+    }
+  }
+
+  @Test
+  void scansAPrefixInUnsignedOrder() {
+    for (String key : List.of("ff", "0180", "01", "02", "01ff", "0100", "017f", "00", "ffff")) {
+      write(set(hex(key), ONE));
+    }
+
+    assertThat(scan("01", "", 10)).containsExactly("01", "0100", "017f", "0180", "01ff");
+    assertThat(scan("01", "017f", 2)).containsExactly("017f", "0180");
+    assertThat(scan("01", "0181", 10)).containsExactly("01ff");
+    assertThat(scan("ff", "", 10)).containsExactly("ff", "ffff");
+    assertThat(scan("01", "02", 10)).isEmpty();
+    assertThat(scan("", "", 0)).isEmpty();
+  }
+
+  @Test
+  void writesOnlyIfEveryExpectationHolds() {
+    write(set(A, ONE));
+    List<Write> writes = List.of(set(A, TWO), new Write(REFS, B, TWO));
+
+    assertThat(storage.publish(List.of(expect(A, ONE), expect(B, ONE)), writes)).isFalse();
+    assertThat(storage.publish(List.of(expect(A, TWO), expect(B, null)), writes)).isFalse();
+    assertThat(storage.publish(List.of(expect(A, null)), writes)).isFalse();
+    assertThat(storage.get(RECORDS, A)).isEqualTo(ONE);
+    assertThat(storage.get(REFS, B)).isNull();
+
+    assertThat(storage.publish(List.of(expect(A, ONE), expect(B, null)), writes)).isTrue();
+    assertThat(storage.get(RECORDS, A)).isEqualTo(TWO);
+    assertThat(storage.get(REFS, B)).isEqualTo(TWO);
+  }
+
+  @Test
+  void losesNoUpdateAmongRacingWriters() {
+    write(set(A, utf8("0")));
+
+    Threads.inParallel(
+        4,
+        thread -> {
+          for (int done = 0; done < 25; ) {
+            Bytes old = storage.get(RECORDS, A);
+            Bytes next = utf8(Integer.toString(Integer.parseInt(old.asUtf8()) + 1));
+            done += storage.publish(List.of(expect(A, old)), List.of(set(A, next))) ? 1 : 0;
+          }
+        });
+
+    assertThat(storage.get(RECORDS, A)).isEqualTo(utf8("100"));
+  }
+
+  @Test
+  void admitsOneOfTwoWritersThatExpectEachOthersAbsence() {
+    for (int round = 0; round < 25; round++) {
+      List<Bytes> keys = List.of(utf8(round + "/a"), utf8(round + "/b"));
+
+      Threads.inParallel(
+          2,
+          i ->
+              storage.publish(
+                  List.of(expect(keys.get(1 - i), null)), List.of(set(keys.get(i), ONE))));
+
+      assertThat(storage.scan(RECORDS, utf8(round + "/"), Bytes.EMPTY, 2)).hasSize(1);
+    }
+  }
+
+  @Test
+  void keepsRecordsAcrossReopening() {
+    write(set(A, ONE), set(B, ONE));
+    write(set(B, null));
+
+    storage.close();
+    storage = open();
+
+    assertThat(storage.scan(RECORDS, Bytes.EMPTY, Bytes.EMPTY, 10))
+        .containsExactly(new KeyValue(A, ONE));
+  }
+
+  @Test
+  void refusesUseAfterClose() {
+    storage.close();
+
+    assertThatThrownBy(() -> storage.get(RECORDS, A)).isInstanceOf(StorageException.class);
+    assertThatThrownBy(() -> scan("", "", 1)).isInstanceOf(StorageException.class);
+    assertThatThrownBy(() -> write(set(A, ONE))).isInstanceOf(StorageException.class);
+  }
+
+  private void write(Write... writes) {
+    assertThat(storage.publish(List.of(), List.of(writes))).isTrue();
+  }
+
+  private List<String> scan(String prefix, String from, int limit) {
+    return storage.scan(RECORDS, hex(prefix), hex(from), limit).stream()
+        .map(found -> found.key().toString())
+        .toList();
+  }
+
+  private static Write set(Bytes key, Bytes value) {
+    return new Write(RECORDS, key, value);
+  }
+
+  private static Expectation expect(Bytes key, Bytes value) {
+    return new Expectation(RECORDS, key, value);
+  }
+
+  private static Bytes hex(String digits) {
+    return Bytes.wrap(HexFormat.of().parseHex(digits));
+  }
+}
