@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.moraine.format.metadata.MetadataJson;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -21,10 +22,14 @@ public final class Arrival {
    * not show on Tuesday, so the snapshot log is the target's, with one new entry. No counter falls
    * below either side's, so no id is given out twice.
    *
+   * @param arriving the target or the source
    * @param target null if the table is new to the branch
    */
   public static TableMetadata of(
-      TableMetadata arriving, @Nullable TableMetadata target, long nowMillis) {
+      TableMetadata arriving,
+      @Nullable TableMetadata target,
+      @Nullable TableMetadata source,
+      long nowMillis) {
     long time = Math.max(nowMillis, target == null ? 0 : lastLoggedMillis(target));
     ObjectNode json = MetadataJson.toTree(arriving).put("last-updated-ms", time);
     writeSnapshotLog(json.putArray("snapshot-log"), arriving, target, time);
@@ -48,8 +53,8 @@ public final class Arrival {
           .addObject()
           .put("timestamp-ms", target.lastUpdatedMillis())
           .put("metadata-file", target.metadataFileLocation());
-      raiseCounters(json, arriving, target);
     }
+    Stream.of(target, source).filter(Objects::nonNull).forEach(side -> raiseCounters(json, side));
     return TableMetadataParser.fromJson(json);
   }
 
@@ -77,18 +82,18 @@ public final class Arrival {
     }
   }
 
-  private static void raiseCounters(ObjectNode json, TableMetadata arriving, TableMetadata target) {
-    json.put("last-column-id", Math.max(arriving.lastColumnId(), target.lastColumnId()));
-    json.put("format-version", Math.max(arriving.formatVersion(), target.formatVersion()));
-    json.put(
-        "last-sequence-number",
-        Math.max(arriving.lastSequenceNumber(), target.lastSequenceNumber()));
-    json.put("next-row-id", Math.max(arriving.nextRowId(), target.nextRowId()));
+  private static void raiseCounters(ObjectNode json, TableMetadata side) {
+    raise(json, "format-version", side.formatVersion());
+    raise(json, "last-column-id", side.lastColumnId());
+    raise(json, "last-sequence-number", side.lastSequenceNumber());
+    raise(json, "next-row-id", side.nextRowId());
     // Format v1 wants partition field ids without gaps, so there the counter must match the specs.
     if (json.get("format-version").asInt() > 1) {
-      json.put(
-          "last-partition-id",
-          Math.max(arriving.lastAssignedPartitionId(), target.lastAssignedPartitionId()));
+      raise(json, "last-partition-id", side.lastAssignedPartitionId());
     }
+  }
+
+  private static void raise(ObjectNode json, String counter, long atLeast) {
+    json.put(counter, Math.max(json.path(counter).asLong(), atLeast));
   }
 }

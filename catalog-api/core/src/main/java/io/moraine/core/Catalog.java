@@ -1,0 +1,119 @@
+package io.moraine.core;
+
+import io.moraine.core.error.Limits;
+import io.moraine.core.history.Diffs;
+import io.moraine.core.history.Logs;
+import io.moraine.core.merge.Merges;
+import io.moraine.core.ref.RefManager;
+import io.moraine.core.revision.Revisions;
+import io.moraine.core.table.Namespaces;
+import io.moraine.core.table.Relations;
+import io.moraine.core.table.Tables;
+import io.moraine.core.table.Views;
+import io.moraine.core.write.BranchGate;
+import io.moraine.core.write.Committer;
+import io.moraine.core.write.FileWorkers;
+import io.moraine.core.write.Receipts;
+import io.moraine.format.metadata.MetadataFiles;
+import io.moraine.format.storage.ConfinedFileIO;
+import io.moraine.format.storage.Warehouse;
+import io.moraine.versionstore.VersionStore;
+import io.moraine.versionstore.storage.Storage;
+import java.time.Clock;
+import java.util.stream.Stream;
+
+/** One catalog on one storage, which the caller opens and closes. Safe for many threads. */
+public final class Catalog implements AutoCloseable {
+  private final CatalogSettings settings;
+  private final ConfinedFileIO io;
+  private final FileWorkers workers = new FileWorkers();
+  private final Revisions revisions;
+  private final Receipts receipts;
+  private final RefManager refs;
+  private final Namespaces namespaces;
+  private final Relations relations;
+  private final Tables tables;
+  private final Views views;
+  private final Logs logs;
+  private final Diffs diffs;
+  private final Merges merges;
+
+  public Catalog(Storage storage, CatalogSettings settings, Clock clock) {
+    this.settings = settings;
+    Limits limits = settings.limits();
+    long treeCacheBytes = settings.cacheBytes() / 3;
+    VersionStore store = VersionStore.open(storage, clock, treeCacheBytes);
+    io =
+        new ConfinedFileIO(
+            Stream.concat(Stream.of(settings.warehouse()), settings.allowedLocations().stream())
+                .toList(),
+            settings.ioProperties());
+    Warehouse warehouse = Warehouse.open(settings.warehouse(), store.identity().id(), io);
+    MetadataFiles files = new MetadataFiles(warehouse, settings.cacheBytes() - treeCacheBytes);
+    BranchGate gate = new BranchGate(store.identity().defaultBranch(), limits);
+
+    revisions = new Revisions(store);
+    receipts = new Receipts(store, clock);
+    Committer committer = new Committer(store, revisions, gate, receipts, files, limits);
+    refs = new RefManager(store.refs(), revisions, gate, limits);
+    namespaces = new Namespaces(revisions, committer, limits);
+    relations = new Relations(revisions, committer, limits);
+    tables =
+        new Tables(
+            relations, committer, warehouse, files, workers, settings.clientDeletes(), limits);
+    views = new Views(relations, committer, warehouse, files);
+    logs = new Logs(store.history(), revisions);
+    diffs = new Diffs(store.history(), revisions, files, io, workers);
+    merges = new Merges(store.history(), revisions, committer, files, workers, clock);
+  }
+
+  public CatalogSettings settings() {
+    return settings;
+  }
+
+  public Revisions revisions() {
+    return revisions;
+  }
+
+  public Receipts receipts() {
+    return receipts;
+  }
+
+  public RefManager refs() {
+    return refs;
+  }
+
+  public Namespaces namespaces() {
+    return namespaces;
+  }
+
+  public Relations relations() {
+    return relations;
+  }
+
+  public Tables tables() {
+    return tables;
+  }
+
+  public Views views() {
+    return views;
+  }
+
+  public Logs logs() {
+    return logs;
+  }
+
+  public Diffs diffs() {
+    return diffs;
+  }
+
+  public Merges merges() {
+    return merges;
+  }
+
+  @Override
+  public void close() {
+    workers.close();
+    io.close();
+  }
+}

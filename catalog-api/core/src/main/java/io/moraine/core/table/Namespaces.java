@@ -1,0 +1,158 @@
+package io.moraine.core.table;
+
+import io.moraine.core.entry.Content;
+import io.moraine.core.entry.Entry;
+import io.moraine.core.entry.EntryKind;
+import io.moraine.core.entry.Keys;
+import io.moraine.core.entry.Lake;
+import io.moraine.core.entry.Name;
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.error.ErrorCode;
+import io.moraine.core.error.Limit;
+import io.moraine.core.error.Limits;
+import io.moraine.core.revision.Paging;
+import io.moraine.core.revision.Revisions;
+import io.moraine.core.write.Committer;
+import io.moraine.core.write.WriteContext;
+import io.moraine.format.diff.ChangeMessage;
+import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.encoding.Encoder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Namespaces, nested to any depth. Each one's parent exists. */
+public final class Namespaces {
+  private final Revisions revisions;
+  private final Committer committer;
+  private final Limits limits;
+
+  public Namespaces(Revisions revisions, Committer committer, Limits limits) {
+    this.revisions = revisions;
+    this.committer = committer;
+    this.limits = limits;
+  }
+
+  /** The entries of one kind directly inside a namespace. */
+  public Paging.Result<Entry> list(String revision, Name namespace, EntryKind kind, Paging paging) {
+    return revisions.page(
+        revision,
+        paging,
+        (lake, from) -> existing(lake, namespace).children(kind, namespace, from));
+  }
+
+  /** All that is inside a namespace, at any depth. */
+  public Paging.Result<Entry> listAll(String revision, Name namespace, Paging paging) {
+    return revisions.page(
+        revision, paging, (lake, from) -> existing(lake, namespace).descendants(namespace, from));
+  }
+
+  public Map<String, String> properties(String revision, Name name) {
+    return revisions.lake(revision).require(EntryKind.NAMESPACE, name).properties();
+  }
+
+  /** Creates a namespace, and those above it that are missing. */
+  public void create(WriteContext context, Name name, Map<String, String> properties) {
+    if (name.isTop()) {
+      throw CatalogException.invalid("A namespace needs a name");
+    }
+    name.checkNew(EntryKind.NAMESPACE, limits);
+    Content content = checked(properties);
+    committer.commit(
+        context,
+        lockOf(name),
+        draft -> {
+          draft.requireFree(EntryKind.NAMESPACE, name);
+          draft.create(EntryKind.NAMESPACE, Entry.namespaceId(name), name, content);
+          for (Name above = name.parent();
+              !above.isTop() && draft.find(EntryKind.NAMESPACE, above).isEmpty();
+              above = above.parent()) {
+            draft.create(
+                EntryKind.NAMESPACE,
+                Entry.namespaceId(above),
+                above,
+                new Content.Properties(Map.of()));
+          }
+          draft.describe("Create namespace " + name);
+          return "";
+        });
+  }
+
+  /** Sets and removes properties, and returns those of the removals that were not there. */
+  public List<String> updateProperties(
+      WriteContext context, Name name, Map<String, String> updates, List<String> removals) {
+    List<String> both = removals.stream().filter(updates::containsKey).toList();
+    if (!both.isEmpty()) {
+      throw new CatalogException(
+          ErrorCode.CONTRADICTORY_UPDATE, "Cannot both set and remove " + ChangeMessage.list(both));
+    }
+    String presence =
+        committer.commit(
+            context,
+            lockOf(name),
+            draft -> {
+              Entry namespace = draft.require(EntryKind.NAMESPACE, name);
+              Map<String, String> properties = new HashMap<>(namespace.properties());
+              properties.putAll(updates);
+              removals.forEach(properties::remove);
+              if (!properties.equals(namespace.properties())) {
+                draft.update(namespace, name, checked(properties));
+                draft.describe("Change the properties of namespace " + name);
+              }
+              return removals.stream()
+                  .map(key -> namespace.properties().containsKey(key) ? "1" : "0")
+                  .collect(Collectors.joining());
+            });
+    return IntStream.range(0, removals.size())
+        .filter(i -> presence.charAt(i) == '0')
+        .mapToObj(removals::get)
+        .toList();
+  }
+
+  public void drop(WriteContext context, Name name) {
+    committer.commit(
+        context,
+        lockOf(name),
+        draft -> {
+          Entry namespace = draft.require(EntryKind.NAMESPACE, name);
+          Optional<Entry> inside = draft.head().descendants(name, Bytes.EMPTY).findFirst();
+          if (inside.isPresent()) {
+            throw new CatalogException(
+                ErrorCode.NAMESPACE_NOT_EMPTY,
+                "Namespace %s is not empty: it holds the %s %s"
+                    .formatted(name, inside.get().kind(), inside.get().name()));
+          }
+          draft.requireNothingInside(name, Set.of());
+          draft.drop(namespace);
+          draft.describe("Drop namespace " + name);
+          return "";
+        });
+  }
+
+  private static Lake existing(Lake lake, Name namespace) {
+    if (!namespace.isTop()) {
+      lake.require(EntryKind.NAMESPACE, namespace);
+    }
+    return lake;
+  }
+
+  private Content checked(Map<String, String> properties) {
+    if (properties.values().stream().anyMatch(Objects::isNull)) {
+      throw CatalogException.invalid("A property's value cannot be null");
+    }
+    limits.check(
+        Limit.NAMESPACE_PROPERTIES_BYTES,
+        new Encoder().textMap(properties).toBytes().length(),
+        "The properties' size in bytes");
+    return new Content.Properties(properties);
+  }
+
+  private static List<Bytes> lockOf(Name name) {
+    return List.of(Keys.ofName(EntryKind.NAMESPACE, name));
+  }
+}

@@ -1,0 +1,137 @@
+package io.moraine.core.table;
+
+import io.moraine.core.entry.Entry;
+import io.moraine.core.entry.EntryKind;
+import io.moraine.core.entry.Keys;
+import io.moraine.core.entry.Lake;
+import io.moraine.core.entry.Name;
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.error.ErrorCode;
+import io.moraine.core.error.Limits;
+import io.moraine.core.revision.Revisions;
+import io.moraine.core.write.Committer;
+import io.moraine.core.write.Draft;
+import io.moraine.core.write.WriteContext;
+import io.moraine.format.metadata.DamagedFileException;
+import io.moraine.format.storage.WarehouseException;
+import io.moraine.versionstore.encoding.Bytes;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** What tables and views have in common: how they are found, named, renamed and dropped. */
+public final class Relations {
+  private final Revisions revisions;
+  private final Committer committer;
+  private final Limits limits;
+
+  public Relations(Revisions revisions, Committer committer, Limits limits) {
+    this.revisions = revisions;
+    this.committer = committer;
+    this.limits = limits;
+  }
+
+  /** Finds a table or view; {@code NAME@REV} finds it at another revision. */
+  public Entry require(EntryKind kind, String revision, Name name) {
+    Lake lake = revisions.lake(revision);
+    int at = name.last().indexOf('@');
+    if (at <= 0) {
+      return lake.require(kind, name);
+    }
+    try {
+      lake = revisions.lake(name.last().substring(at + 1));
+    } catch (CatalogException e) {
+      CatalogException missing = kind.notFound(name);
+      throw new CatalogException(missing.code(), missing.getMessage() + ". " + e.getMessage())
+          .withHint(e.hint());
+    }
+    return lake.find(kind, name.parent().child(name.last().substring(0, at)))
+        .orElseThrow(() -> kind.notFound(name));
+  }
+
+  /** Drops a table or view from one branch. Its files stay, as other branches may need them. */
+  public void drop(WriteContext context, EntryKind kind, Name name) {
+    committer.commit(
+        context,
+        locksOf(List.of(name)),
+        draft -> {
+          draft.drop(requireWritable(draft, kind, name));
+          draft.describe("Drop %s %s".formatted(kind, name));
+          return "";
+        });
+  }
+
+  public void rename(WriteContext context, EntryKind kind, Name from, Name to) {
+    committer.commit(
+        context,
+        locksOf(List.of(from, to)),
+        draft -> {
+          Entry entry = requireWritable(draft, kind, from);
+          checkNewName(draft, kind, to);
+          Optional<Entry> occupant = draft.occupant(kind, to);
+          if (occupant.isPresent()) {
+            throw new CatalogException(
+                ErrorCode.NAME_TAKEN,
+                "Cannot rename %s to %s. %s already exists"
+                    .formatted(from, to, occupant.get().kind().title()));
+          }
+          draft.update(entry, to, entry.content());
+          draft.describe("Rename %s %s to %s".formatted(kind, from, to));
+          return "";
+        });
+  }
+
+  void checkNewName(Draft draft, EntryKind kind, Name name) {
+    name.checkNew(kind, limits);
+    draft.require(EntryKind.NAMESPACE, name.parent());
+  }
+
+  static Entry requireWritable(Draft draft, EntryKind kind, Name name) {
+    if (name.last().contains("@")) {
+      throw new CatalogException(
+              ErrorCode.READ_ONLY_REVISION,
+              "%s is read-only: a name with '@' only reads another revision".formatted(name))
+          .withHint("To write to a branch, connect with warehouse=BRANCH.");
+    }
+    return draft.require(kind, name);
+  }
+
+  static List<Bytes> locksOf(Collection<Name> names) {
+    return names.stream().map(name -> Keys.ofName(EntryKind.TABLE, name)).toList();
+  }
+
+  /** Reads a file for a load, where Iceberg's clients expect a missing one to be "not found". */
+  static <T> T loading(Entry entry, Function<String, T> reader) {
+    try {
+      return reader.apply(entry.metadataLocation());
+    } catch (WarehouseException e) {
+      throw e.isMissingFile()
+          ? new CatalogException(
+              ErrorCode.METADATA_NOT_FOUND,
+              "Failed to open input stream for file: %s. It holds the metadata of %s, and is gone"
+                  .formatted(e.location(), entry.name()))
+          : e;
+    }
+  }
+
+  /** Reads a file that the caller named, so that a missing or wrong one is the caller's error. */
+  static <T> T registering(String location, Function<String, T> reader) {
+    try {
+      return reader.apply(location);
+    } catch (DamagedFileException e) {
+      throw CatalogException.because(ErrorCode.INVALID_REQUEST, e);
+    } catch (WarehouseException e) {
+      throw e.isMissingFile() ? CatalogException.because(ErrorCode.INVALID_REQUEST, e) : e;
+    }
+  }
+
+  /** Reads the file of a commit that landed. On a 4xx its client would delete the commit's data. */
+  static <T> T afterCommit(String location, Function<String, T> reader) {
+    try {
+      return reader.apply(location);
+    } catch (RuntimeException e) {
+      throw CatalogException.because(ErrorCode.STORAGE_FAILURE, e);
+    }
+  }
+}

@@ -1,0 +1,224 @@
+package io.moraine.core.table;
+
+import io.moraine.core.entry.Content;
+import io.moraine.core.entry.Entry;
+import io.moraine.core.entry.EntryKind;
+import io.moraine.core.entry.Name;
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.error.ErrorCode;
+import io.moraine.core.error.Limit;
+import io.moraine.core.error.Limits;
+import io.moraine.core.write.Committer;
+import io.moraine.core.write.Draft;
+import io.moraine.core.write.FileWorkers;
+import io.moraine.core.write.WriteContext;
+import io.moraine.format.diff.ChangeMessage;
+import io.moraine.format.metadata.ClientDeletes;
+import io.moraine.format.metadata.MetadataFile;
+import io.moraine.format.metadata.MetadataFiles;
+import io.moraine.format.metadata.TableEditor;
+import io.moraine.format.storage.Locations;
+import io.moraine.format.storage.Warehouse;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.rest.requests.CreateTableRequest;
+import org.apache.iceberg.rest.requests.RegisterTableRequest;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
+
+/** Iceberg tables on any revision. */
+public final class Tables {
+  private final Relations relations;
+  private final Committer committer;
+  private final Warehouse warehouse;
+  private final MetadataFiles files;
+  private final FileWorkers workers;
+  private final ClientDeletes clientDeletes;
+  private final TableEditor editor;
+  private final Limits limits;
+
+  /** One table's share of a commit. */
+  public record Update(Name name, UpdateTableRequest request) {}
+
+  public Tables(
+      Relations relations,
+      Committer committer,
+      Warehouse warehouse,
+      MetadataFiles files,
+      FileWorkers workers,
+      ClientDeletes clientDeletes,
+      Limits limits) {
+    this.relations = relations;
+    this.committer = committer;
+    this.warehouse = warehouse;
+    this.files = files;
+    this.workers = workers;
+    this.clientDeletes = clientDeletes;
+    this.editor = new TableEditor(clientDeletes);
+    this.limits = limits;
+  }
+
+  public MetadataFile<TableMetadata> load(String revision, Name name) {
+    return served(
+        Relations.loading(relations.require(EntryKind.TABLE, revision, name), files::table));
+  }
+
+  /** The metadata for a create that the client will commit later. Nothing is stored. */
+  public TableMetadata stageCreate(WriteContext context, Name name, CreateTableRequest request) {
+    return committer.rehearse(context, draft -> newTable(draft, name, request));
+  }
+
+  public MetadataFile<TableMetadata> create(
+      WriteContext context, Name name, CreateTableRequest request) {
+    return commitOne(
+        context,
+        name,
+        draft -> {
+          TableMetadata table = newTable(draft, name, request);
+          MetadataFile<TableMetadata> file = draft.wrote(files.write(table));
+          draft.create(
+              EntryKind.TABLE, UUID.fromString(table.uuid()), name, Content.Metadata.ofTable(file));
+          draft.describe(ChangeMessage.ofCreate(name.toString(), table));
+          return file.location();
+        });
+  }
+
+  /** Adds a table from an existing metadata file, which is left as it is. */
+  public MetadataFile<TableMetadata> register(
+      WriteContext context, Name name, RegisterTableRequest request) {
+    return commitOne(
+        context,
+        name,
+        draft -> {
+          relations.checkNewName(draft, EntryKind.TABLE, name);
+          Optional<Entry> replaced =
+              draft.find(EntryKind.TABLE, name).filter(entry -> request.overwrite());
+          if (replaced.isEmpty()) {
+            draft.requireFree(EntryKind.TABLE, name);
+          }
+          MetadataFile<TableMetadata> file =
+              Relations.registering(request.metadataLocation(), files::readTable);
+          Optional<UUID> ownId = TableEditor.parseId(file.metadata().uuid());
+          boolean isSameTable = replaced.isPresent() && ownId.equals(replaced.map(Entry::id));
+          UUID id =
+              ownId
+                  .filter(own -> isSameTable || draft.isFree(EntryKind.TABLE, own))
+                  .orElseGet(UUID::randomUUID);
+          TableMetadata adopted = editor.adopt(file.metadata(), id);
+          if (!adopted.changes().isEmpty()) {
+            file =
+                draft.wrote(
+                    files.writeInto(Locations.child(allocate(name, id), "metadata"), adopted));
+          }
+          if (isSameTable) {
+            draft.update(replaced.get(), name, Content.Metadata.ofTable(file));
+          } else {
+            replaced.ifPresent(draft::drop);
+            draft.create(EntryKind.TABLE, id, name, Content.Metadata.ofTable(file));
+          }
+          draft.describe("Register table %s from %s".formatted(name, request.metadataLocation()));
+          return file.location();
+        });
+  }
+
+  public MetadataFile<TableMetadata> commit(WriteContext context, Update update) {
+    return commitOne(context, update.name(), draft -> apply(draft, List.of(update)).get(0));
+  }
+
+  /** Commits all updates, in order, as one catalog commit, or none of them. */
+  public void commitAll(WriteContext context, List<Update> updates) {
+    limits.check(
+        Limit.TRANSACTION_TABLES, updates.size(), "The number of tables in the transaction");
+    committer.commit(
+        context,
+        Relations.locksOf(updates.stream().map(Update::name).toList()),
+        draft -> {
+          apply(draft, updates);
+          return "";
+        });
+  }
+
+  /** Checks every update before it writes any file, and returns each table's metadata location. */
+  private List<String> apply(Draft draft, List<Update> updates) {
+    Map<Name, PendingTable> pending = new LinkedHashMap<>();
+    Set<UUID> newIds = new HashSet<>();
+    for (Update update : updates) {
+      PendingTable table = pending.get(update.name());
+      if (table == null && TableEditor.isCreate(update.request())) {
+        table = PendingTable.created(update.name(), commitCreate(draft, update, newIds));
+      } else {
+        table = table == null ? open(draft, update.name()) : table;
+        table = table.with(editor.apply(table.metadata(), update.request()));
+      }
+      pending.put(update.name(), table);
+    }
+    List<PendingTable> changed = pending.values().stream().filter(PendingTable::isChanged).toList();
+    changed.stream()
+        .filter(PendingTable::hasNewLocation)
+        .forEach(table -> warehouse.checkChosenFolder(table.metadata().location()));
+    Iterator<MetadataFile<TableMetadata>> written =
+        workers.map(changed, table -> draft.wrote(files.write(table.metadata()))).iterator();
+    PendingTable.describeAll(changed, draft);
+    List<String> locations = new ArrayList<>();
+    for (PendingTable table : pending.values()) {
+      locations.add(
+          table.isChanged()
+              ? table.addTo(draft, written.next())
+              : table.metadata().metadataFileLocation());
+    }
+    return locations;
+  }
+
+  private PendingTable open(Draft draft, Name name) {
+    Entry entry = Relations.requireWritable(draft, EntryKind.TABLE, name);
+    return PendingTable.existing(entry, files.table(entry.metadataLocation()).metadata());
+  }
+
+  private TableMetadata newTable(Draft draft, Name name, CreateTableRequest request) {
+    relations.checkNewName(draft, EntryKind.TABLE, name);
+    draft.requireFree(EntryKind.TABLE, name);
+    UUID id = UUID.randomUUID();
+    TableMetadata table = editor.create(request, id, allocate(name, id));
+    warehouse.checkChosenFolder(table.location());
+    return table;
+  }
+
+  private TableMetadata commitCreate(Draft draft, Update update, Set<UUID> newIds) {
+    Name name = update.name();
+    relations.checkNewName(draft, EntryKind.TABLE, name);
+    if (draft.find(EntryKind.TABLE, name).isPresent()) {
+      throw new CatalogException(
+          ErrorCode.COMMIT_CONFLICT, "Requirement failed: table already exists: " + name);
+    }
+    draft.requireFree(EntryKind.TABLE, name);
+    UUID id =
+        TableEditor.requestedId(update.request())
+            .filter(own -> draft.isFree(EntryKind.TABLE, own) && newIds.add(own))
+            .orElseGet(UUID::randomUUID);
+    return editor.create(update.request(), id, allocate(name, id));
+  }
+
+  private String allocate(Name name, UUID id) {
+    return warehouse.allocate(name.parent().parts(), name.last(), id);
+  }
+
+  private MetadataFile<TableMetadata> commitOne(
+      WriteContext context, Name name, Function<Draft, String> operation) {
+    String location = committer.commit(context, Relations.locksOf(List.of(name)), operation);
+    return Relations.afterCommit(location, stored -> served(files.table(stored)));
+  }
+
+  /** A file may date from a time when the server let clients delete. */
+  private MetadataFile<TableMetadata> served(MetadataFile<TableMetadata> file) {
+    TableMetadata safe = clientDeletes.enforce(file.metadata());
+    return safe.changes().isEmpty() ? file : MetadataFile.servedAs(file.location(), safe);
+  }
+}

@@ -1,0 +1,21 @@
+package io.moraine.core.write;
+
+import static java.util.Objects.requireNonNullElse;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who makes a request.
+ *
+ * @param author the name that the caller gave
+ * @param client the program that sent the request
+ */
+public record Caller(@Nullable String author, String client) {
+  public static Caller named(String author) {
+    return new Caller(author, author);
+  }
+
+  public String name() {
+    return requireNonNullElse(author, client);
+  }
+}

@@ -1,0 +1,203 @@
+package io.moraine.core.write;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.error.ErrorCode;
+import io.moraine.core.error.Limit;
+import io.moraine.core.error.Limits;
+import io.moraine.core.revision.Revisions;
+import io.moraine.format.metadata.MetadataFiles;
+import io.moraine.versionstore.VersionStore;
+import io.moraine.versionstore.commit.CommitOutcome;
+import io.moraine.versionstore.commit.CommitRequest;
+import io.moraine.versionstore.commit.RecordUpdate;
+import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.encoding.Encoder;
+import io.moraine.versionstore.graph.Commit;
+import io.moraine.versionstore.ref.Ref;
+import io.moraine.versionstore.ref.RefMove;
+import io.moraine.versionstore.ref.RefName;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Lands drafts. When something that a draft read has moved, it is made again on the new head. */
+public final class Committer {
+  /** An attempt fails only because another writer succeeded. */
+  private static final int MAX_ATTEMPTS = 50;
+
+  private final VersionStore store;
+  private final Revisions revisions;
+  private final BranchGate gate;
+  private final Receipts receipts;
+  private final MetadataFiles files;
+  private final Limits limits;
+  private final KeyLocks entryLocks = new KeyLocks();
+  private final KeyLocks receiptLocks = new KeyLocks();
+
+  /**
+   * What an operation returned, and the commit that it made.
+   *
+   * @param commit empty if it changed nothing
+   */
+  public record Landed<R>(R result, Optional<Commit> commit) {}
+
+  public Committer(
+      VersionStore store,
+      Revisions revisions,
+      BranchGate gate,
+      Receipts receipts,
+      MetadataFiles files,
+      Limits limits) {
+    this.store = store;
+    this.revisions = revisions;
+    this.gate = gate;
+    this.receipts = receipts;
+    this.files = files;
+    this.limits = limits;
+  }
+
+  /**
+   * Commits an engine's operation, at most once for each idempotency key.
+   *
+   * @param nameKeys the names that it writes, whose other writers wait for it
+   * @param operation fills a draft, and returns what a repeated request needs for its reply
+   */
+  public String commit(
+      WriteContext context, Collection<Bytes> nameKeys, Function<Draft, String> operation) {
+    IdempotencyKey key = context.key();
+    if (key == null) {
+      return land(context, RefMove.Operation.COMMIT, nameKeys, operation, result -> List.of())
+          .result();
+    }
+    return receiptLocks.holding(
+        Stream.of(Receipts.recordKey(key)),
+        () ->
+            receipts
+                .replay(key)
+                .orElseGet(() -> commitFirstTime(context, key, nameKeys, operation)));
+  }
+
+  /** Commits a merge, or another operation that a repeat leaves without effect anyway. */
+  public <R> Landed<R> land(
+      WriteContext context,
+      RefMove.Operation kind,
+      Collection<Bytes> nameKeys,
+      Function<Draft, R> operation) {
+    return land(context, kind, nameKeys, operation, result -> List.of());
+  }
+
+  /** Runs an operation on a draft that is then thrown away. */
+  public <R> R rehearse(WriteContext context, Function<Draft, R> operation) {
+    Draft draft = newDraft(context.revision());
+    try {
+      return operation.apply(draft);
+    } finally {
+      discard(draft);
+    }
+  }
+
+  private String commitFirstTime(
+      WriteContext context,
+      IdempotencyKey key,
+      Collection<Bytes> nameKeys,
+      Function<Draft, String> operation) {
+    try {
+      return land(
+              context,
+              RefMove.Operation.COMMIT,
+              nameKeys,
+              operation,
+              result -> List.of(receipts.ofSuccess(key, result)))
+          .result();
+    } catch (ReceiptExists e) {
+      return receipts.replay(key).orElseThrow();
+    } catch (RuntimeException e) {
+      CatalogException failure = CatalogException.from(e);
+      // A refusal may be the echo of an earlier try that did land. Then its receipt is in the way.
+      if (failure.code().isTransient()
+          || store.updateRecords(List.of(receipts.ofRefusal(key, failure)))) {
+        throw failure;
+      }
+      return receipts.replay(key).orElseThrow();
+    }
+  }
+
+  private <R> Landed<R> land(
+      WriteContext context,
+      RefMove.Operation kind,
+      Collection<Bytes> nameKeys,
+      Function<Draft, R> operation,
+      Function<R, List<RecordUpdate>> receiptOf) {
+    limits.checkBytes(
+        Limit.MESSAGE_BYTES, requireNonNullElse(context.message(), ""), "The message's size");
+    RefName branch = revisions.requireBranch(context.revision()).name();
+    Stream<Bytes> lockKeys =
+        nameKeys.stream().map(key -> new Encoder().text(branch.value()).raw(key).toBytes());
+    Supplier<Landed<R>> attempts =
+        () -> {
+          for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+            Optional<Landed<R>> landed = attempt(context, operation, receiptOf);
+            if (landed.isPresent()) {
+              return landed.get();
+            }
+          }
+          throw new CatalogException(
+                  ErrorCode.BUSY,
+                  "Other writers of %s got in first %d times".formatted(branch, MAX_ATTEMPTS))
+              .withHint("Nothing was applied. Try again.");
+        };
+    return gate.pass(branch, kind, () -> entryLocks.holding(lockKeys, attempts));
+  }
+
+  private <R> Optional<Landed<R>> attempt(
+      WriteContext context,
+      Function<Draft, R> operation,
+      Function<R, List<RecordUpdate>> receiptOf) {
+    Draft draft = newDraft(context.revision());
+    R result;
+    CommitRequest request;
+    try {
+      result = operation.apply(draft);
+      request = draft.toRequest(context, receiptOf.apply(result));
+    } catch (RuntimeException e) {
+      discard(draft);
+      throw e;
+    }
+    if (draft.isEmpty()) {
+      discard(draft);
+      if (!request.records().isEmpty() && !store.updateRecords(request.records())) {
+        throw new ReceiptExists();
+      }
+      return Optional.of(new Landed<>(result, Optional.empty()));
+    }
+    // If this throws, the commit may have landed, so its files must stay.
+    CommitOutcome outcome = store.commit(draft.branch().name(), request);
+    if (outcome instanceof CommitOutcome.Committed committed) {
+      return Optional.of(new Landed<>(result, Optional.of(committed.commit())));
+    }
+    discard(draft);
+    if (outcome instanceof CommitOutcome.RecordChanged) {
+      throw new ReceiptExists();
+    }
+    return Optional.empty();
+  }
+
+  private Draft newDraft(String revision) {
+    Ref branch = revisions.requireBranch(revision);
+    return new Draft(branch, revisions.lake(branch.commit()));
+  }
+
+  private void discard(Draft draft) {
+    draft.writtenFiles().forEach(files::discard);
+  }
+
+  /** Another try of the same request got there first. */
+  private static final class ReceiptExists extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+}

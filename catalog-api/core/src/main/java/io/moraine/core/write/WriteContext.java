@@ -1,0 +1,15 @@
+package io.moraine.core.write;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a write goes, and on whose behalf.
+ *
+ * @param message replaces the generated commit message
+ */
+public record WriteContext(
+    String revision, Caller caller, @Nullable String message, @Nullable IdempotencyKey key) {
+  public static WriteContext of(String revision, Caller caller) {
+    return new WriteContext(revision, caller, null, null);
+  }
+}
