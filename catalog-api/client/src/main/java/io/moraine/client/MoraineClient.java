@@ -22,9 +22,9 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,14 +52,22 @@ public final class MoraineClient {
     return new Builder(url);
   }
 
+  /** Throws {@link IllegalArgumentException} unless a server could be at this URL. */
+  public static void checkUrl(URI url) {
+    if (url.getHost() == null
+        || !("http".equals(url.getScheme()) || "https".equals(url.getScheme()))
+        || url.getPort() > 65535
+        || url.getRawUserInfo() != null
+        || url.getRawQuery() != null
+        || url.getRawFragment() != null) {
+      throw new IllegalArgumentException(
+          "A server's URL is http or https, without a user, a query or a fragment");
+    }
+  }
+
   /** Every item of a list, fetched page by page as the stream is read. */
   public static <T> Stream<T> all(Function<PageRequest, Page<T>> list) {
-    PageRequest first = PageRequest.first(PAGE_SIZE);
-    return Stream.iterate(
-            Optional.of(list.apply(first)),
-            Optional::isPresent,
-            page -> page.map(Page::nextPageToken).map(first::withPageToken).map(list))
-        .flatMap(page -> page.orElseThrow().items().stream());
+    return StreamSupport.stream(new Pages<>(list, PageRequest.first(PAGE_SIZE)), false);
   }
 
   public ServerInfo info() {
@@ -182,10 +190,7 @@ public final class MoraineClient {
     private Duration timeout = Duration.ofMinutes(10);
 
     private Builder(URI url) {
-      if (url.getHost() == null
-          || !("http".equals(url.getScheme()) || "https".equals(url.getScheme()))) {
-        throw new IllegalArgumentException("Not an http or https URL: " + url);
-      }
+      checkUrl(url);
       baseUrl = url.toString().replaceAll("/+$", "");
       headers.put("User-Agent", "moraine-client");
     }

@@ -18,6 +18,9 @@ public final class MoraineException extends RuntimeException {
   /** Something other than a Moraine server answered. */
   public static final String UNEXPECTED_ANSWER = "UNEXPECTED_ANSWER";
 
+  /** The server, or a proxy before it, wants a valid token. */
+  public static final String UNAUTHENTICATED = "UNAUTHENTICATED";
+
   private static final long serialVersionUID = 1;
 
   private final int status;

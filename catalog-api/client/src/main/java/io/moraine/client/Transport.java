@@ -1,10 +1,12 @@
 package io.moraine.client;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.moraine.client.api.ApiError;
 import io.moraine.client.api.ApiJson;
+import io.moraine.client.api.Page;
+import io.moraine.client.api.Ref;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -21,26 +23,27 @@ import org.jspecify.annotations.Nullable;
  */
 final class Transport {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  private static final ObjectMapper JSON = ApiJson.newMapper();
 
-  private final ObjectMapper json = ApiJson.newMapper();
   private final String baseUrl;
   private final Map<String, String> headers;
-  private final Duration timeout;
+  private final int timeoutMillis;
 
   Transport(String baseUrl, Map<String, String> headers, Duration timeout) {
     this.baseUrl = baseUrl;
     this.headers = Map.copyOf(headers);
-    this.timeout = timeout;
+    this.timeoutMillis = (int) Math.min(Integer.MAX_VALUE, timeout.toMillis());
   }
 
   <T> T send(String method, Query query, @Nullable Object body, TypeReference<T> replyType) {
-    HttpURLConnection connection = connect(method, query, body);
+    byte[] request = encode(body);
+    HttpURLConnection connection = connect(method, query, request.length);
     int status;
     byte[] reply;
     try {
-      if (body != null) {
+      if (connection.getDoOutput()) {
         try (OutputStream out = connection.getOutputStream()) {
-          json.writeValue(out, body);
+          out.write(request);
         }
       }
       status = connection.getResponseCode();
@@ -49,73 +52,123 @@ final class Transport {
         reply = in == null ? new byte[0] : in.readAllBytes();
       }
     } catch (IOException e) {
-      throw failure(
-          MoraineException.NO_ANSWER,
-          "No answer from %s: %s".formatted(baseUrl, e.getMessage()),
-          method.equals("GET")
-              ? "Try again."
-              : "The request may have taken effect: look at the reflog.",
-          e);
+      connection.disconnect();
+      throw noAnswer(0, method, String.valueOf(e.getMessage()), e);
     }
-    return read(status, reply, replyType);
+    if (status == HttpURLConnection.HTTP_UNAUTHORIZED && reply.length == 0) {
+      throw unauthenticated(method);
+    }
+    return read(method, status, reply, replyType);
   }
 
-  private HttpURLConnection connect(String method, Query query, @Nullable Object body) {
+  private static byte[] encode(@Nullable Object body) {
+    try {
+      return body == null ? new byte[0] : JSON.writeValueAsBytes(body);
+    } catch (JsonProcessingException e) {
+      throw new IllegalArgumentException("Cannot write the request as JSON", e);
+    }
+  }
+
+  private HttpURLConnection connect(String method, Query query, int bodyBytes) {
     try {
       var connection =
           (HttpURLConnection) URI.create(baseUrl + "/api/v1/" + query).toURL().openConnection();
       connection.setRequestMethod(method);
       connection.setInstanceFollowRedirects(false);
-      connection.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
-      connection.setReadTimeout(Math.toIntExact(timeout.toMillis()));
+      connection.setConnectTimeout(Math.min(timeoutMillis, (int) CONNECT_TIMEOUT.toMillis()));
+      connection.setReadTimeout(timeoutMillis);
       connection.setRequestProperty("Accept", "application/json");
       headers.forEach(connection::setRequestProperty);
-      if (body != null) {
+      if (!method.equals("GET")) {
         connection.setRequestProperty("Content-Type", "application/json");
         connection.setDoOutput(true);
-        // Without streaming, the JDK silently sends a POST again when its answer is lost.
-        connection.setFixedLengthStreamingMode(json.writeValueAsBytes(body).length);
+        // Without streaming, the JDK silently sends a request again when its answer is lost.
+        connection.setFixedLengthStreamingMode(bodyBytes);
       }
       connection.connect();
       return connection;
     } catch (IOException e) {
       String reason = e instanceof UnknownHostException ? "unknown host" : e.getMessage();
       throw failure(
+          0,
           MoraineException.UNREACHABLE,
-          "Cannot reach Moraine at %s: %s".formatted(baseUrl, reason),
+          "Cannot reach Moraine at " + baseUrl + ": " + reason,
           "Start a server with `moraine serve`, or check the URL.",
           e);
     }
   }
 
-  private <T> T read(int status, byte[] reply, TypeReference<T> replyType) {
+  /** In streaming mode the JDK drops the body of a 401, so a harmless read fetches the reason. */
+  private MoraineException unauthenticated(String method) {
+    MoraineException refusal =
+        failure(
+            HttpURLConnection.HTTP_UNAUTHORIZED,
+            MoraineException.UNAUTHENTICATED,
+            baseUrl + " needs a valid token",
+            "The CLI takes one from MORAINE_TOKEN.",
+            null);
+    if (!method.equals("GET")) {
+      try {
+        send("GET", new Query("refs").with("limit", 1), null, new TypeReference<Page<Ref>>() {});
+      } catch (MoraineException e) {
+        return e.status() == refusal.status() ? e : refusal;
+      }
+    }
+    return refusal;
+  }
+
+  private <T> T read(String method, int status, byte[] reply, TypeReference<T> replyType) {
     IOException cause = null;
     try {
       if (status / 100 == 2) {
-        T value = json.readValue(reply, replyType);
-        if (value != null) {
+        T value = JSON.readValue(reply, replyType);
+        if (isFilledIn(value)) {
           return value;
         }
       } else {
-        JsonNode error = json.readTree(reply);
-        if (error.path("code").isTextual() && error.path("message").isTextual()) {
-          throw new MoraineException(status, json.treeToValue(error, ApiError.class), null);
+        ApiError error = JSON.readValue(reply, ApiError.class);
+        if (isFilledIn(error) && error.message() != null) {
+          throw new MoraineException(status, error, null);
         }
       }
     } catch (IOException e) {
       cause = e;
     }
-    throw new MoraineException(
+    if (status >= 500) {
+      throw noAnswer(status, method, "HTTP " + status + ", perhaps from a proxy", cause);
+    }
+    throw failure(
         status,
-        ApiError.of(
-            MoraineException.UNEXPECTED_ANSWER,
-            "%s did not answer as a Moraine server does (HTTP %d)".formatted(baseUrl, status),
-            "Give the server's own URL, without /iceberg or /api/v1."),
+        MoraineException.UNEXPECTED_ANSWER,
+        baseUrl + " did not answer as a Moraine server does (HTTP " + status + ")",
+        "Give the server's own URL, without /iceberg or /api/v1.",
+        cause);
+  }
+
+  /** Any JSON object reads as a record of nulls, but no real reply lacks its first field. */
+  private static boolean isFilledIn(@Nullable Object reply) {
+    try {
+      return reply != null
+          && reply.getClass().getRecordComponents()[0].getAccessor().invoke(reply) != null;
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("A reply must be a public record", e);
+    }
+  }
+
+  private MoraineException noAnswer(
+      int status, String method, String reason, @Nullable IOException cause) {
+    return failure(
+        status,
+        MoraineException.NO_ANSWER,
+        "No answer from Moraine at " + baseUrl + ": " + reason,
+        method.equals("GET")
+            ? "Try again."
+            : "The request may have taken effect: look at the reflog.",
         cause);
   }
 
   private static MoraineException failure(
-      String code, String message, String hint, IOException cause) {
-    return new MoraineException(0, ApiError.of(code, message, hint), cause);
+      int status, String code, String message, String hint, @Nullable IOException cause) {
+    return new MoraineException(status, ApiError.of(code, message, hint), cause);
   }
 }
