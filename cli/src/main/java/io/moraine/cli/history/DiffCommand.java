@@ -1,0 +1,64 @@
+package io.moraine.cli.history;
+
+import io.moraine.cli.command.Context;
+import io.moraine.cli.command.Subcommand;
+import io.moraine.cli.output.Output;
+import io.moraine.client.api.Comparison;
+import io.moraine.client.api.Diff;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code moraine diff}. */
+@Command(
+    name = "diff",
+    header = "Show what happened to each table between two revisions.",
+    customSynopsis = {"FROM [TO] [OPTIONS]", "FROM...TO [OPTIONS]"},
+    description = {
+      "TO is the current ref unless given. FROM...TO starts at the merge base of the two, and so"
+          + " leaves out what happened only on FROM.",
+      "Rows and files are counted from metadata. A rewritten file counts as all its rows removed"
+          + " and added again."
+    },
+    footer = {
+      "moraine diff main etl",
+      "moraine diff HEAD~3 --table sales.orders",
+      "# What merging etl would bring to main",
+      "moraine diff main...etl --stat"
+    })
+public final class DiffCommand implements Subcommand {
+  @Parameters(index = "0", paramLabel = "FROM")
+  String from = "";
+
+  @Parameters(index = "1", arity = "0..1", paramLabel = "TO")
+  @Nullable String to;
+
+  @Option(names = "--table", paramLabel = "TABLE", description = "Show only this table or view.")
+  @Nullable String table;
+
+  @Option(names = "--stat", description = "Show each table on one line.")
+  boolean stat;
+
+  @Override
+  public void run(Context context) {
+    Range range =
+        Range.parse(from, context)
+            .filter(parsed -> to == null)
+            .orElseGet(() -> new Range(context.revision(from), context.revision(to), false));
+    if (range.fromMergeBase()) {
+      Comparison comparison = context.client().compare(range.from(), range.to());
+      range = new Range(comparison.mergeBases().get(0), comparison.to(), false);
+    }
+    Diff diff = Diffs.fetch(context.client(), range.from(), range.to(), table);
+    Output output = context.output();
+    output.result(
+        diff,
+        () -> {
+          if (diff.items().isEmpty()) {
+            output.note("No differences");
+          }
+          output.lines(stat ? DiffView.summary(diff.items()) : DiffView.details(diff.items()));
+        });
+  }
+}
