@@ -14,7 +14,6 @@ import io.moraine.core.revision.Paging;
 import io.moraine.core.revision.Revisions;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.WriteContext;
-import io.moraine.format.diff.ChangeMessage;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.Encoder;
 import java.util.HashMap;
@@ -86,11 +85,7 @@ public final class Namespaces {
   /** Sets and removes properties, and returns those of the removals that were not there. */
   public List<String> updateProperties(
       WriteContext context, Name name, Map<String, String> updates, List<String> removals) {
-    List<String> both = removals.stream().filter(updates::containsKey).toList();
-    if (!both.isEmpty()) {
-      throw new CatalogException(
-          ErrorCode.CONTRADICTORY_UPDATE, "Cannot both set and remove " + ChangeMessage.list(both));
-    }
+
     String presence =
         committer.commit(
             context,

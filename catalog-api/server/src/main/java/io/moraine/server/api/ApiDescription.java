@@ -1,0 +1,86 @@
+package io.moraine.server.api;
+
+import io.moraine.client.api.Page;
+import io.quarkus.smallrye.openapi.OpenApiFilter;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.eclipse.microprofile.openapi.OASFactory;
+import org.eclipse.microprofile.openapi.OASFilter;
+import org.eclipse.microprofile.openapi.models.OpenAPI;
+import org.eclipse.microprofile.openapi.models.Operation;
+import org.eclipse.microprofile.openapi.models.media.Schema;
+import org.eclipse.microprofile.openapi.models.parameters.Parameter;
+
+/** Adds to the OpenAPI document what the routes' signatures do not show. */
+@OpenApiFilter(stages = OpenApiFilter.RunStage.BUILD)
+public final class ApiDescription implements OASFilter {
+  private static final String REVISION =
+      "A branch, a tag, a commit id or a unique prefix of one, REV~N, or BRANCH@TIME.";
+  private static final Map<String, String> PARAMETERS =
+      Map.of(
+          "rev",
+          REVISION + " The default branch when absent.",
+          "from",
+          REVISION,
+          "to",
+          REVISION,
+          "table",
+          "A dotted name; a part that holds a dot goes in backticks.",
+          "type",
+          "branch or tag; either when absent.",
+          "expected",
+          "Refuse unless the ref is at this commit.",
+          "limit",
+          "Items on a page: %d when absent, and at most %d."
+              .formatted(ApiRequests.DEFAULT_LIMIT, ApiRequests.MAX_LIMIT),
+          "pageToken",
+          "The nextPageToken of the page before.");
+  private static final Set<String> REQUIRED_PARAMETERS = Set.of("from", "to", "name", "ref");
+
+  @Override
+  public Parameter filterParameter(Parameter parameter) {
+    if (parameter.getName().equals("limit")) {
+      parameter.setSchema(OASFactory.createSchema().addType(Schema.SchemaType.INTEGER));
+    }
+    boolean isRequired =
+        REQUIRED_PARAMETERS.contains(parameter.getName())
+            || Boolean.TRUE.equals(parameter.getRequired());
+    return parameter.description(PARAMETERS.get(parameter.getName())).required(isRequired);
+  }
+
+  @Override
+  public Operation filterOperation(Operation operation) {
+    var error = OASFactory.createMediaType().schema(OASFactory.createSchema().ref("ApiError"));
+    operation
+        .getResponses()
+        .setDefaultValue(
+            OASFactory.createAPIResponse()
+                .description("An error")
+                .content(OASFactory.createContent().addMediaType("application/json", error)));
+    return operation;
+  }
+
+  @Override
+  public void filterOpenAPI(OpenAPI document) {
+    document
+        .getComponents()
+        .getSchemas()
+        .forEach(
+            (name, schema) ->
+                recordNamed(name).map(ApiRequests::requiredFields).ifPresent(schema::setRequired));
+  }
+
+  /** A page of commits is called PageCommit. */
+  private static Optional<Class<?>> recordNamed(String schema) {
+    try {
+      Class<?> type =
+          schema.startsWith("Page")
+              ? Page.class
+              : Class.forName(Page.class.getPackageName() + "." + schema);
+      return type.isRecord() ? Optional.of(type) : Optional.empty();
+    } catch (ClassNotFoundException e) {
+      return Optional.empty();
+    }
+  }
+}

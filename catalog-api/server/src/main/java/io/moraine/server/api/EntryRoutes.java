@@ -1,0 +1,76 @@
+package io.moraine.server.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.moraine.client.api.Description;
+import io.moraine.client.api.Entry;
+import io.moraine.client.api.Page;
+import io.moraine.client.api.ServerInfo;
+import io.moraine.core.Catalog;
+import io.moraine.core.entry.EntryKind;
+import io.moraine.core.entry.Lake;
+import io.moraine.core.entry.Name;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.QueryParam;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+
+/** What the catalog holds. */
+@Path("/api/v1")
+@Tag(name = "Contents")
+public final class EntryRoutes {
+  private final Catalog catalog;
+  private final String version;
+
+  EntryRoutes(
+      Catalog catalog, @ConfigProperty(name = "quarkus.application.version") String version) {
+    this.catalog = catalog;
+    this.version = version;
+  }
+
+  @GET
+  @Path("/info")
+  @Operation(summary = "Get the server's version, default branch and warehouse")
+  public ServerInfo getInfo() {
+    return new ServerInfo(
+        version, catalog.revisions().defaultBranch(), catalog.settings().warehouse());
+  }
+
+  @GET
+  @Path("/entries")
+  @Operation(summary = "List namespaces, and then tables and views, at any depth")
+  public Page<Entry> listEntries(
+      @QueryParam("rev") @Nullable String revision,
+      @QueryParam("namespace") @Nullable String namespace,
+      @QueryParam("limit") @Nullable String limit,
+      @QueryParam("pageToken") @Nullable String token) {
+    Name inside = namespace == null ? Name.TOP : Name.parse(namespace);
+    return Replies.page(
+        catalog.namespaces().listAll(orDefault(revision), inside, ApiRequests.paging(limit, token)),
+        EntryReplies::entry);
+  }
+
+  @GET
+  @Path("/description")
+  @Operation(summary = "Get the definition of a table or view")
+  public Description describe(
+      @QueryParam("rev") @Nullable String revision,
+      @QueryParam("table") @Parameter(required = true) @Nullable String table) {
+    Lake lake = catalog.revisions().lake(orDefault(revision));
+    var entry = lake.requireTableOrView(Name.parse(ApiRequests.required("table", table)));
+    String commit = lake.commit().id().toString();
+    return entry.kind() == EntryKind.TABLE
+        ? EntryReplies.describe(
+            commit, entry, catalog.tables().load(commit, entry.name()).metadata())
+        : EntryReplies.describe(
+            commit, entry, catalog.views().load(commit, entry.name()).metadata());
+  }
+
+  private String orDefault(@Nullable String revision) {
+    return requireNonNullElse(revision, catalog.revisions().defaultBranch());
+  }
+}

@@ -1,0 +1,96 @@
+package io.moraine.server.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.moraine.client.api.Commit;
+import io.moraine.client.api.Comparison;
+import io.moraine.client.api.Diff;
+import io.moraine.client.api.Page;
+import io.moraine.core.Catalog;
+import io.moraine.core.entry.Name;
+import io.moraine.core.history.Diffs;
+import io.moraine.core.history.Logs;
+import io.moraine.core.revision.Paging;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.QueryParam;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+
+/** Commits, and what differs between them. */
+@Path("/api/v1")
+@Tag(name = "History")
+public final class HistoryRoutes {
+  private final Catalog catalog;
+
+  HistoryRoutes(Catalog catalog) {
+    this.catalog = catalog;
+  }
+
+  @GET
+  @Path("/commit")
+  @Operation(summary = "Get the commit that a revision names")
+  public Commit getCommit(@QueryParam("rev") @Nullable String revision) {
+    return Replies.commit(catalog.revisions().resolve(orDefault(revision)).commit());
+  }
+
+  @GET
+  @Path("/log")
+  @Operation(
+      summary = "List a revision's commits, or those that changed one table, the newest first")
+  public Page<Commit> listLog(
+      @QueryParam("rev") @Nullable String revision,
+      @QueryParam("table") @Nullable String table,
+      @QueryParam("limit") @Nullable String limit,
+      @QueryParam("pageToken") @Nullable String token) {
+    Paging paging = ApiRequests.paging(limit, token);
+    return Replies.page(
+        table == null
+            ? catalog.logs().of(orDefault(revision), paging)
+            : catalog.logs().ofTable(orDefault(revision), Name.parse(table), paging),
+        Replies::commit);
+  }
+
+  @GET
+  @Path("/comparison")
+  @Operation(summary = "Count the commits that only one of two revisions has")
+  public Comparison compare(
+      @QueryParam("from") @Nullable String from, @QueryParam("to") @Nullable String to) {
+    Logs.Relation relation =
+        catalog.logs().relate(ApiRequests.required("from", from), ApiRequests.required("to", to));
+    return new Comparison(
+        relation.from().id().toString(),
+        relation.to().id().toString(),
+        relation.mergeBases().stream().map(base -> base.id().toString()).toList(),
+        relation.ahead(),
+        relation.behind());
+  }
+
+  @GET
+  @Path("/diff")
+  @Operation(summary = "Say what happened to each namespace, table and view between two revisions")
+  public Diff diff(
+      @QueryParam("from") @Nullable String from,
+      @QueryParam("to") @Nullable String to,
+      @QueryParam("table") @Nullable String table,
+      @QueryParam("limit") @Nullable String limit,
+      @QueryParam("pageToken") @Nullable String token) {
+    String before = ApiRequests.required("from", from);
+    String after = ApiRequests.required("to", to);
+    Paging paging = ApiRequests.paging(limit, token);
+    Diffs.Result diff =
+        table == null
+            ? catalog.diffs().between(before, after, paging)
+            : catalog.diffs().ofTable(before, after, Name.parse(table));
+    return new Diff(
+        diff.from().id().toString(),
+        diff.to().id().toString(),
+        diff.page().map(EntryReplies::diff).items(),
+        diff.page().nextToken());
+  }
+
+  private String orDefault(@Nullable String revision) {
+    return requireNonNullElse(revision, catalog.revisions().defaultBranch());
+  }
+}

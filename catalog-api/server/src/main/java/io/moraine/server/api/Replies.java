@@ -1,0 +1,62 @@
+package io.moraine.server.api;
+
+import io.moraine.client.api.Commit;
+import io.moraine.client.api.Page;
+import io.moraine.client.api.Ref;
+import io.moraine.client.api.RefType;
+import io.moraine.client.api.ReflogEntry;
+import io.moraine.core.revision.Paging;
+import io.moraine.versionstore.encoding.Hash;
+import io.moraine.versionstore.graph.CommitInfo;
+import io.moraine.versionstore.ref.RefMove;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** The API's records for refs and commits. */
+final class Replies {
+  /** How many snapshots or commits a reply lists where it also gives their number. */
+  static final int MAX_LISTED = 20;
+
+  private Replies() {}
+
+  static <T, R> Page<R> page(Paging.Result<T> page, Function<T, R> reply) {
+    return new Page<>(page.map(reply).items(), page.nextToken());
+  }
+
+  static Ref ref(io.moraine.versionstore.ref.Ref ref) {
+    return new Ref(
+        ref.name().value(),
+        RefType.valueOf(ref.kind().name()),
+        ref.commit().toString(),
+        Instant.ofEpochMilli(ref.updatedAtMillis()));
+  }
+
+  static ReflogEntry move(RefMove move) {
+    return new ReflogEntry(
+        move.name().value(),
+        word(move.operation()),
+        Objects.toString(move.before(), null),
+        Objects.toString(move.after(), null),
+        move.author(),
+        Instant.ofEpochMilli(move.timeMillis()),
+        move.message());
+  }
+
+  static Commit commit(io.moraine.versionstore.graph.Commit commit) {
+    CommitInfo info = commit.info();
+    return new Commit(
+        commit.id().toString(),
+        commit.parents().stream().map(Hash::toString).toList(),
+        info.author(),
+        Instant.ofEpochMilli(commit.timeMillis()),
+        info.message(),
+        info.properties());
+  }
+
+  /** ALREADY_MERGED is "already-merged". */
+  static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

@@ -1,0 +1,49 @@
+package io.moraine.server.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.moraine.client.api.ApiHeaders;
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.write.Caller;
+import io.vertx.ext.web.RoutingContext;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Who a request is from. Without authentication, that is whoever it says. */
+public final class Callers {
+  private static final int MAX_NAME_CHARS = 200;
+
+  private Callers() {}
+
+  public static Caller of(RoutingContext context) {
+    Optional<String> author = header(context, ApiHeaders.AUTHOR);
+    if (author
+        .filter(
+            name ->
+                name.length() > MAX_NAME_CHARS || name.chars().anyMatch(Character::isISOControl))
+        .isPresent()) {
+      throw CatalogException.invalid(
+          "An author is one line of at most %d characters".formatted(MAX_NAME_CHARS));
+    }
+    return new Caller(author.orElse(null), client(context));
+  }
+
+  /** A header's text, percent-decoded if it can be. */
+  public static Optional<String> header(RoutingContext context, String name) {
+    return Optional.ofNullable(context.request().getHeader(name))
+        .map(value -> PercentEncoding.decode(value, '%').orElse(value))
+        .filter(value -> !value.isBlank());
+  }
+
+  private static String client(RoutingContext context) {
+    String product =
+        requireNonNullElse(context.request().getHeader("User-Agent"), "")
+            .replaceFirst("[/ ].*", "");
+    // Iceberg's Java client leaves its HTTP library's name in the user agent.
+    if (product.startsWith("Apache-HttpClient")
+        && context.request().getHeader("X-Client-Version") != null) {
+      return "iceberg-java";
+    }
+    return product.matches("[\\w.-]{1,64}") ? product.toLowerCase(Locale.ROOT) : "anonymous";
+  }
+}

@@ -1,0 +1,128 @@
+package io.moraine.server.http;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.moraine.client.api.ApiError;
+import io.moraine.client.api.ApiJson;
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.error.ErrorCode;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import org.jboss.logging.Logger;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+
+/** The one place where error codes become HTTP, in the shape of the API that was called. */
+public final class ErrorReplies {
+  private static final Logger LOG = Logger.getLogger(ErrorReplies.class);
+  private static final ObjectMapper JSON = ApiJson.newMapper();
+  private static final int MAX_MESSAGE_CHARS = 4000;
+
+  /** A status, and the exception by whose name Iceberg's clients know it. */
+  private record Mapping(int status, String icebergType) {}
+
+  private static Mapping mappingOf(ErrorCode code) {
+    return switch (code) {
+      case INVALID_REQUEST,
+          LIMIT_EXCEEDED,
+          AMBIGUOUS_REVISION,
+          READ_ONLY_REVISION,
+          IDEMPOTENCY_KEY_REUSED ->
+          new Mapping(400, "BadRequestException");
+      case LOCATION_REFUSED, FOREIGN_ORIGIN, DEFAULT_BRANCH ->
+          new Mapping(403, "ForbiddenException");
+      case REF_NOT_FOUND -> new Mapping(404, "NoSuchWarehouseException");
+      case NAMESPACE_NOT_FOUND -> new Mapping(404, "NoSuchNamespaceException");
+      case TABLE_NOT_FOUND -> new Mapping(404, "NoSuchTableException");
+      case VIEW_NOT_FOUND -> new Mapping(404, "NoSuchViewException");
+      case METADATA_NOT_FOUND, NO_SUCH_ROUTE -> new Mapping(404, "NotFoundException");
+      case METHOD_NOT_ALLOWED -> new Mapping(405, "UnsupportedOperationException");
+      case NAME_TAKEN, REF_EXISTS -> new Mapping(409, "AlreadyExistsException");
+      case NAMESPACE_NOT_EMPTY -> new Mapping(409, "NamespaceNotEmptyException");
+      case COMMIT_CONFLICT, MERGE_CONFLICT, BRANCH_MOVED ->
+          new Mapping(409, "CommitFailedException");
+      case REQUEST_TOO_LARGE -> new Mapping(413, "BadRequestException");
+      case CONTRADICTORY_UPDATE -> new Mapping(422, "UnprocessableEntityException");
+      case BUSY -> new Mapping(429, "TooManyRequestsException");
+      // Not 503, which Iceberg's clients answer by sending the commit again, blindly.
+      case STORAGE_FAILURE, INTERNAL -> new Mapping(500, "ServiceFailureException");
+    };
+  }
+
+  @ServerExceptionMapper(Throwable.class)
+  public Response reply(Throwable thrown, RoutingContext context) {
+    CatalogException failure =
+        thrown instanceof WebApplicationException routing
+            ? ofRouting(routing, context)
+            : CatalogException.from(thrown);
+    String request = context.request().method() + " " + context.request().path();
+    if (failure.code() == ErrorCode.INTERNAL) {
+      LOG.error(request + " failed", thrown);
+    } else if (failure.code() == ErrorCode.STORAGE_FAILURE) {
+      LOG.error(request + " failed: " + failure.getMessage().replaceAll("\\p{Cc}+", " "));
+    }
+    return Response.status(mappingOf(failure.code()).status())
+        .header("Retry-After", failure.code() == ErrorCode.BUSY ? "1" : null)
+        .type(MediaType.APPLICATION_JSON_TYPE)
+        .entity(body(failure, context))
+        .build();
+  }
+
+  /** Answers a request that has not reached a route. */
+  static void send(RoutingContext context, CatalogException failure) {
+    context.request().resume();
+    context
+        .response()
+        .setStatusCode(mappingOf(failure.code()).status())
+        .putHeader("Content-Type", MediaType.APPLICATION_JSON)
+        .end(Buffer.buffer(body(failure, context)));
+  }
+
+  private static CatalogException ofRouting(
+      WebApplicationException routing, RoutingContext context) {
+    String request = context.request().method() + " " + context.request().path();
+    int status = routing.getResponse().getStatus();
+    return switch (status) {
+      case 404 ->
+          new CatalogException(ErrorCode.NO_SUCH_ROUTE, "There is no route " + request)
+              .withHint("The Iceberg catalog is at /iceberg, and /q/openapi describes /api/v1.");
+      case 405 -> new CatalogException(ErrorCode.METHOD_NOT_ALLOWED, request + " is not supported");
+      default ->
+          status < 500
+              ? CatalogException.invalid(
+                  "The request is malformed, or does not accept JSON: " + routing.getMessage())
+              : CatalogException.from(routing);
+    };
+  }
+
+  private static byte[] body(CatalogException failure, RoutingContext context) {
+    // A parser's message can quote the whole request.
+    String message =
+        failure.getMessage().length() <= MAX_MESSAGE_CHARS
+            ? failure.getMessage()
+            : failure.getMessage().substring(0, MAX_MESSAGE_CHARS) + "...";
+    Object body = ApiError.of(failure.code().name(), message, failure.hint());
+    if (context.request().path().startsWith("/iceberg")) {
+      Mapping mapping = mappingOf(failure.code());
+      body =
+          Map.of(
+              "error",
+              Map.of(
+                  "message",
+                  failure.hint() == null ? message : message + ". " + failure.hint(),
+                  "type",
+                  mapping.icebergType(),
+                  "code",
+                  mapping.status()));
+    }
+    try {
+      return JSON.writeValueAsBytes(body);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package io.moraine.server.http;
+
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.error.ErrorCode;
+import io.quarkus.vertx.http.runtime.filters.Filters;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.HostAndPort;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.util.regex.Pattern;
+
+/**
+ * Keeps web pages from using the browser of someone who runs a server without authentication:
+ * directly, which shows in {@code Origin}, or by rebinding their DNS name, which shows in {@code
+ * Host}.
+ */
+@Singleton
+public final class LoopbackGuard {
+  private static final int PRIORITY = 10_000;
+  private static final Pattern LOOPBACK =
+      Pattern.compile("(?i)localhost|127(\\.(25[0-5]|2[0-4]\\d|1?\\d?\\d)){3}|\\[::1]");
+
+  /** Goes by the text alone, so that nothing is looked up. */
+  public static boolean isLoopbackName(String host) {
+    return LOOPBACK.matcher(host).matches();
+  }
+
+  void register(@Observes Filters filters) {
+    filters.register(LoopbackGuard::check, PRIORITY);
+  }
+
+  private static void check(RoutingContext context) {
+    HttpServerRequest request = context.request();
+    HostAndPort authority = request.authority();
+    String origin = request.getHeader("Origin");
+    if (authority == null || !isLoopbackName(authority.host())) {
+      ErrorReplies.send(
+          context,
+          new CatalogException(
+                  ErrorCode.FOREIGN_ORIGIN, "The Host header does not name this machine")
+              .withHint("Use localhost or 127.0.0.1 in the URL."));
+    } else if (origin != null
+        && !origin.equalsIgnoreCase(
+            "http://" + authority.host() + (authority.port() < 0 ? "" : ":" + authority.port()))) {
+      ErrorReplies.send(
+          context,
+          new CatalogException(
+              ErrorCode.FOREIGN_ORIGIN, "Requests from other sites' pages are refused"));
+    } else if (!PercentEncoding.isValid(request.uri())) {
+      ErrorReplies.send(context, CatalogException.invalid("The URL is not percent-encoded UTF-8"));
+    } else {
+      context.next();
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package io.moraine.server.iceberg;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.error.ErrorCode;
+import io.moraine.format.metadata.MetadataFile;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.io.ByteArrayOutputStream;
+import java.io.UncheckedIOException;
+import org.apache.iceberg.exceptions.UnprocessableEntityException;
+import org.apache.iceberg.rest.RESTRequest;
+import org.apache.iceberg.rest.RESTSerializers;
+
+/** The JSON of Iceberg's REST types. */
+final class IcebergJson {
+  private static final ObjectMapper MAPPER =
+      new ObjectMapper()
+          .setVisibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .setPropertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE);
+
+  static {
+    RESTSerializers.registerAll(MAPPER);
+  }
+
+  private IcebergJson() {}
+
+  /** Iceberg's parsers do no I/O, so whatever they throw is the request's fault. */
+  static <T extends RESTRequest> T parse(ObjectNode body, Class<T> type) {
+    try {
+      T request = MAPPER.treeToValue(body, type);
+      request.validate();
+      return request;
+    } catch (UnprocessableEntityException e) {
+      throw CatalogException.because(ErrorCode.CONTRADICTORY_UPDATE, e);
+    } catch (JsonProcessingException | RuntimeException e) {
+      String reason =
+          e instanceof JsonProcessingException parsing
+              ? parsing.getOriginalMessage()
+              : e.getMessage();
+      boolean isUnexplained = reason == null || reason.startsWith("Cannot invoke");
+      throw CatalogException.invalid(
+          "The body is not a valid %s: %s"
+              .formatted(
+                  type.getSimpleName(), isUnexplained ? "a required part is missing" : reason));
+    }
+  }
+
+  static Response ok(Object reply) {
+    return Response.ok(toBytes(reply), MediaType.APPLICATION_JSON_TYPE).build();
+  }
+
+  /** The reply of a load, create or commit. The metadata is sent as it is, not encoded again. */
+  static Response.ResponseBuilder ok(MetadataFile<?> file) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream(file.json().length + 512);
+    out.writeBytes("{\"metadata-location\":".getBytes(UTF_8));
+    out.writeBytes(toBytes(file.location()));
+    out.writeBytes(",\"metadata\":".getBytes(UTF_8));
+    out.writeBytes(file.json());
+    out.writeBytes(",\"config\":{}}".getBytes(UTF_8));
+    return Response.ok(out.toByteArray(), MediaType.APPLICATION_JSON_TYPE);
+  }
+
+  private static byte[] toBytes(Object value) {
+    try {
+      return MAPPER.writeValueAsBytes(value);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The server's entry point. */
+@NullMarked
+package io.moraine.server;
+
+import org.jspecify.annotations.NullMarked;

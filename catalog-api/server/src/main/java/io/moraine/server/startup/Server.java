@@ -1,0 +1,144 @@
+package io.moraine.server.startup;
+
+import static java.util.Objects.requireNonNull;
+
+import io.moraine.core.Catalog;
+import io.moraine.core.CatalogSettings;
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.error.ErrorCode;
+import io.moraine.core.error.Limit;
+import io.moraine.format.storage.WarehouseException;
+import io.moraine.server.http.LoopbackGuard;
+import io.moraine.versionstore.storage.RocksStorage;
+import io.moraine.versionstore.storage.Storage;
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.QuarkusApplication;
+import io.quarkus.vertx.http.HttpServer;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens the catalog and then starts Quarkus around it. In that order, whatever keeps the server
+ * from starting is one clear line, and not a failure deep inside the framework.
+ */
+@Singleton
+public final class Server implements QuarkusApplication {
+  private static final Duration RECEIPT_SWEEP_INTERVAL = Duration.ofHours(1);
+
+  /** Quarkus makes this class's instance itself, so what it needs is handed over here. */
+  private static @Nullable Prepared prepared;
+
+  private record Prepared(InetAddress address, Catalog catalog, Consumer<URI> whenReady) {}
+
+  private final HttpServer http;
+
+  Server(HttpServer http) {
+    this.http = http;
+  }
+
+  /** Serves until the process is told to stop, and returns its exit code. */
+  public static int run(ServerSettings settings, Consumer<URI> whenReady) {
+    InetAddress address = loopbackAddress(settings.host());
+    checkFree(address, settings.port());
+    try (DataFolder data = DataFolder.open(settings.data());
+        RocksStorage storage = RocksStorage.open(data.store());
+        Catalog catalog = openCatalog(storage, settings.catalog())) {
+      prepared = new Prepared(address, catalog, whenReady);
+      System.setProperty("quarkus.http.host", address.getHostAddress());
+      System.setProperty("quarkus.http.port", String.valueOf(settings.port()));
+      // Writers wait on worker threads. Readers must still find one when a branch's queue is full.
+      System.setProperty(
+          "quarkus.thread-pool.max-threads",
+          String.valueOf(100 + 2L * settings.catalog().limits().of(Limit.BRANCH_QUEUE)));
+      AtomicInteger exitCode = new AtomicInteger();
+      Quarkus.run(Server.class, (code, failure) -> exitCode.set(code));
+      return exitCode.get();
+    }
+  }
+
+  private static Catalog openCatalog(Storage storage, CatalogSettings settings) {
+    try {
+      return new Catalog(storage, settings, Clock.systemUTC());
+    } catch (WarehouseException | IllegalArgumentException e) {
+      throw CatalogException.because(ErrorCode.STORAGE_FAILURE, e)
+          .withHint("Check --warehouse and the --io properties.");
+    }
+  }
+
+  private static InetAddress loopbackAddress(String host) {
+    try {
+      if (LoopbackGuard.isLoopbackName(host) || host.equals("::1")) {
+        return InetAddress.getByName(host);
+      }
+    } catch (UnknownHostException e) {
+      throw CatalogException.invalid("'%s' is not an address of this machine".formatted(host));
+    }
+    throw CatalogException.invalid(
+            "Refusing to listen on %s: without authentication, anyone who reached it could change all data"
+                .formatted(host))
+        .withHint("Use 127.0.0.1, localhost or ::1.");
+  }
+
+  private static void checkFree(InetAddress address, int port) {
+    try (ServerSocket probe = new ServerSocket()) {
+      probe.bind(new InetSocketAddress(address, port));
+    } catch (IOException e) {
+      throw CatalogException.invalid(
+              "Cannot listen on port %d of %s: %s"
+                  .formatted(port, address.getHostAddress(), e.getMessage()))
+          .withHint("Stop the program that uses the port, or choose another with --port.");
+    }
+  }
+
+  @Produces
+  @Singleton
+  static Catalog catalog() {
+    return requireNonNull(prepared).catalog();
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public int run(String... args) {
+    Prepared running = requireNonNull(prepared);
+    ScheduledExecutorService upkeep =
+        Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "moraine-upkeep"));
+    try {
+      long seconds = RECEIPT_SWEEP_INTERVAL.toSeconds();
+      upkeep.scheduleWithFixedDelay(
+          () -> sweepReceipts(running.catalog()), seconds / 60, seconds, TimeUnit.SECONDS);
+      String host =
+          running.address() instanceof Inet6Address ? "[::1]" : running.address().getHostAddress();
+      URI url = URI.create("http://%s:%s".formatted(host, http.getPort()));
+      System.out.println("Moraine is listening on " + url);
+      running.whenReady().accept(url);
+      Quarkus.waitForExit();
+      return 0;
+    } finally {
+      upkeep.shutdownNow();
+    }
+  }
+
+  private static void sweepReceipts(Catalog catalog) {
+    try {
+      catalog.receipts().removeExpired();
+    } catch (RuntimeException e) {
+      Logger.getLogger(Server.class).warn("Expired idempotency keys were not removed", e);
+    }
+  }
+}

@@ -1,0 +1,7 @@
+package io.moraine.server.startup;
+
+import io.moraine.core.CatalogSettings;
+import java.nio.file.Path;
+
+/** All that a server is started with. */
+public record ServerSettings(Path data, String host, int port, CatalogSettings catalog) {}
