@@ -60,7 +60,10 @@ public final class Merges {
 
   public MergeOutcome merge(WriteContext context, MergeOptions options) {
     Incoming incoming = new Incoming(options, revisions.requireBranch(context.revision()));
-    Committer.Landed<MergeOutcome> landed =
+    if (options.dryRun()) {
+return committer.rehearse(context, draft -> incoming.plan(draft, new MergePlan()));
+}
+Committer.Landed<MergeOutcome> landed =
         committer.land(
             context,
             RefMove.Operation.MERGE,
@@ -88,11 +91,7 @@ public final class Merges {
         .orElse(planned);
   }
 
-  /** What {@link #merge} would do now. */
-  public MergeOutcome dryRun(WriteContext context, MergeOptions options) {
-    Incoming incoming = new Incoming(options, revisions.requireBranch(context.revision()));
-    return committer.rehearse(context, draft -> incoming.plan(draft, new MergePlan()));
-  }
+  
 
   private void apply(MergePlan plan, Draft draft, Incoming incoming) {
     List<MergeStep> steps = plan.steps();

@@ -77,15 +77,9 @@ public final class MergeRoutes {
     WriteContext context =
         new WriteContext(request.target(), Callers.of(http), request.message(), null);
     MergeOptions options =
-        new MergeOptions(
-            request.source(),
-            request.expectedSource(),
-            request.expectedTarget(),
-            resolutions(request));
+        new MergeOptions(request.source(), Boolean.TRUE.equals(request.dryRun()), request.expectedSource(), request.expectedTarget(), null, resolutions(request), List.of(), List.of());
     MergeOutcome outcome =
-        Boolean.TRUE.equals(request.dryRun())
-            ? catalog.merges().dryRun(context, options)
-            : catalog.merges().merge(context, options);
+        catalog.merges().merge(context, options);
     List<MergedEntry> entries = outcome.steps().stream().map(this::entry).toList();
     if (outcome.status() == MergeOutcome.Status.CONFLICTED) {
       String message =
