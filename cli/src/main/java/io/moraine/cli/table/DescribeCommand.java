@@ -9,6 +9,7 @@ import io.moraine.cli.output.Line;
 import io.moraine.cli.output.Output;
 import io.moraine.cli.output.Style;
 import io.moraine.cli.output.Words;
+import io.moraine.client.MoraineException;
 import io.moraine.client.api.Column;
 import io.moraine.client.api.Description;
 import io.moraine.client.api.Entry;
@@ -34,14 +35,22 @@ public final class DescribeCommand implements Subcommand {
 
   @Override
   public void run(Context context) {
-    int at = table.indexOf('@');
-    Description description =
-        at < 0
-            ? context.client().describe(context.currentRef().name(), table)
-            : context
-                .client()
-                .describe(context.revision(table.substring(at + 1)), table.substring(0, at));
+    Description description = fetch(context);
     context.output().result(description, () -> print(description, context.output()));
+  }
+
+  private Description fetch(Context context) {
+    int at = table.indexOf('@');
+    try {
+      // A namespace's name may hold an @ too, so the whole name has the first try.
+      return context.client().describe(context.currentRef().name(), table);
+    } catch (MoraineException e) {
+      if (at < 0 || e.status() / 100 != 4) {
+        throw e;
+      }
+      String revision = context.revision(table.substring(at + 1));
+      return context.client().describe(revision, table.substring(0, at));
+    }
   }
 
   private static void print(Description table, Output output) {
