@@ -82,8 +82,8 @@ final class Shell {
     String text =
         transcript
             .toString()
-            .replace(variables.get("MORAINE_URL") + "\n", "<url>\n")
-            .replaceAll("file:/\\S+", "<location>")
+            .replaceAll("http://127.0.0.1:\\d+", "<url>")
+            .replaceAll("file:/[^\\s\"]+", "<location>")
             .replaceAll("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}", "<uuid>")
             .replaceAll("\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z", "<time>");
     transcript.setLength(0);

@@ -21,7 +21,9 @@ public final class Escapes {
     }
     var word = new StringBuilder("$'");
     for (int c : text.codePoints().toArray()) {
-      if (isControl(c) || c == '\'' || c == '\\' || c == '!') {
+      if (c == '\n') {
+        word.append("\\n");
+      } else if (isControl(c) || c == '\'' || c == '\\' || c == '!') {
         word.append(
             HexFormat.of().withPrefix("\\x").formatHex(Character.toString(c).getBytes(UTF_8)));
       } else {
