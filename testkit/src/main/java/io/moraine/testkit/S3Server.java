@@ -34,6 +34,10 @@ public final class S3Server implements AutoCloseable {
       """
           .formatted(ACCESS_KEY, SECRET_KEY);
   private static final List<String> SERVICES = List.of("master", "volume", "filer", "s3");
+  // By default a new bucket gets seven volumes, and a young master holds all writes for 15 seconds
+  // between the first and the second.
+  private static final Map<String, String> ONE_VOLUME =
+      Map.of("WEED_MASTER_VOLUME_GROWTH_COPY_1", "1");
   private static final int PROBE_TIMEOUT_MILLIS = 30_000;
 
   private final Path weed;
@@ -46,7 +50,7 @@ public final class S3Server implements AutoCloseable {
     this.folder = Files.createDirectories(folder).toAbsolutePath();
     Files.writeString(folder.resolve("identities.json"), IDENTITIES);
     ports = freePorts();
-    process = ChildProcess.start(command(), Map.of());
+    process = ChildProcess.start(command(), ONE_VOLUME);
     awaitReady();
   }
 
@@ -90,7 +94,7 @@ public final class S3Server implements AutoCloseable {
   /** Starts again with the same objects and ports. */
   public void restart() {
     process.kill();
-    process = ChildProcess.start(command(), Map.of());
+    process = ChildProcess.start(command(), ONE_VOLUME);
     awaitReady();
   }
 
