@@ -1,0 +1,5 @@
+/** Write-audit-publish with Spark, to read and to run against a server of your own. */
+@NullMarked
+package io.moraine.examples;
+
+import org.jspecify.annotations.NullMarked;

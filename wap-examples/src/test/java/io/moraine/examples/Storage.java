@@ -1,0 +1,7 @@
+package io.moraine.examples;
+
+/** Where a server keeps its warehouse. */
+enum Storage {
+  DISK,
+  S3
+}
