@@ -18,6 +18,7 @@
     <module>catalog-api/server</module>
     <module>cli</module>
     <module>wap-examples</module>
+    <module>architecture-test</module>
   </modules>
 
   <properties>
@@ -162,7 +163,7 @@
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>
-        <artifactId>archunit-junit6</artifactId>
+        <artifactId>archunit</artifactId>
         <version>1.5.1</version>
       </dependency>
     </dependencies>
