@@ -12,6 +12,7 @@ import io.moraine.format.storage.WarehouseException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -35,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes metadata files. They never change, so they are cached by location. */
 public final class MetadataFiles {
   private static final int MAX_FILE_BYTES = 256 << 20;
+
+  private static final int MAX_STRING_CHARS =
+      JsonUtil.factory().streamReadConstraints().getMaxStringLength();
 
   /** The JSON itself, and the objects parsed from it. */
   private static final int HEAP_BYTES_PER_JSON_BYTE = 5;
@@ -126,22 +130,26 @@ public final class MetadataFiles {
     return file;
   }
 
-  /** Removes a file that this server wrote and that no commit refers to. */
-  public void discard(String location) {
-    tables.invalidate(location);
-    views.invalidate(location);
+  /**
+   * Removes files that this server wrote and that no commit refers to. It gives up at the first
+   * failure: while storage is down, each file would keep the caller, and its locks, waiting anew.
+   */
+  public void discard(Collection<String> locations) {
+    tables.invalidateAll(locations);
+    views.invalidateAll(locations);
     try {
-      warehouse.io().deleteFile(location);
+      locations.forEach(warehouse.io()::deleteFile);
     } catch (RuntimeException e) {
       // A stray file does no harm, and the caller has a better error to report.
       System.getLogger(MetadataFiles.class.getName())
-          .log(System.Logger.Level.DEBUG, "Left an unused file behind", e);
+          .log(System.Logger.Level.DEBUG, "Left unused files behind", e);
     }
   }
 
   /**
    * The metadata as a reader of its file will find it. Parsing proves that the file can be read; it
-   * is skipped for plain appends, where it cannot fail and would cost the most.
+   * is skipped for plain appends, where it would cost the most and can fail only on a string that
+   * is longer than the parser takes.
    */
   private static TableMetadata asRead(TableMetadata table, String location, byte[] json) {
     boolean onlyAddsSnapshots =
@@ -152,7 +160,7 @@ public final class MetadataFiles {
                     change ->
                         change instanceof MetadataUpdate.AddSnapshot
                             || change instanceof MetadataUpdate.SetSnapshotRef);
-    return onlyAddsSnapshots
+    return onlyAddsSnapshots && json.length <= MAX_STRING_CHARS
         ? TableMetadata.buildFrom(table).withMetadataLocation(location).discardChanges().build()
         : TableMetadataParser.fromJson(location, new String(json, UTF_8));
   }
@@ -181,7 +189,7 @@ public final class MetadataFiles {
       out.write(file.json());
     } catch (IOException | RuntimeException e) {
       if (Locations.isLocal(location)) {
-        discard(location);
+        discard(List.of(location));
       }
       throw new WarehouseException("write", location, e);
     }

@@ -193,7 +193,7 @@ public final class Committer {
   }
 
   private void discard(Draft draft) {
-    draft.writtenFiles().forEach(files::discard);
+    files.discard(draft.writtenFiles());
   }
 
   /** Another try of the same request got there first. */

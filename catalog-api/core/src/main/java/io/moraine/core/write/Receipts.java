@@ -26,6 +26,7 @@ public final class Receipts {
   private static final Duration KEPT_FOR = Duration.ofHours(24);
   private static final Bytes PREFIX = Bytes.utf8("receipt/");
   private static final int FORMAT_VERSION = 1;
+  private static final int MAX_MESSAGE_CHARS = 8192;
   private static final int SWEEP_PAGE = 1000;
 
   private final VersionStore store;
@@ -63,6 +64,8 @@ public final class Receipts {
   }
 
   RecordUpdate ofRefusal(IdempotencyKey key, CatalogException refusal) {
+    // A message can quote the whole request, and a receipt stays for a day.
+    String message = refusal.getMessage();
     return new RecordUpdate(
         recordKey(key),
         null,
@@ -70,7 +73,7 @@ public final class Receipts {
                 clock.millis(),
                 key.fingerprint(),
                 refusal.code().name(),
-                refusal.getMessage(),
+                message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS)),
                 refusal.hint())
             .encode());
   }
