@@ -39,6 +39,13 @@ public final class ConfinedFileIO implements FileIO {
   }
 
   private static FileIO openS3(Map<String, String> given) {
+    FileIO io = new S3FileIO();
+    io.initialize(withS3Defaults(given));
+    return io;
+  }
+
+  /** The properties with which the server reaches S3. */
+  public static Map<String, String> withS3Defaults(Map<String, String> given) {
     Map<String, String> properties = new HashMap<>(S3_DEFAULTS);
     properties.putAll(given);
     boolean hasKeys =
@@ -47,9 +54,7 @@ public final class ConfinedFileIO implements FileIO {
       // Without a region the SDK would ask the cloud's metadata service for one.
       properties.putIfAbsent("client.region", "us-east-1");
     }
-    FileIO io = new S3FileIO();
-    io.initialize(properties);
-    return io;
+    return properties;
   }
 
   /** Throws {@link LocationRefusedException} unless the location is inside a root. */
