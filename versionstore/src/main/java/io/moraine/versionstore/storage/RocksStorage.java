@@ -35,10 +35,6 @@ public final class RocksStorage implements Storage {
   private static final long BLOCK_CACHE_BYTES = 32L << 20;
   private static final long WRITE_BUFFER_BYTES = 32L << 20;
 
-  static {
-    RocksDB.loadLibrary();
-  }
-
   private final Path folder;
   private final LRUCache blockCache = new LRUCache(BLOCK_CACHE_BYTES);
   private final BloomFilter filter = new BloomFilter(10);
@@ -50,15 +46,17 @@ public final class RocksStorage implements Storage {
   /** Using a closed native handle crashes the process, so closing waits for its users. */
   private final ReadWriteLock handleLock = new ReentrantReadWriteLock();
 
-  private volatile @Nullable RocksDB database;
-  private boolean closed;
+  /** Held while the database is reopened, which can take seconds, and so must not stop readers. */
+  private final Lock recoveryLock = new ReentrantLock();
+
+  private @Nullable RocksDB database;
+  private boolean readOnly;
   private volatile boolean writeFailed;
 
   private RocksStorage(Path folder) {
     this.folder = folder;
     options =
         new Options()
-            .setCreateIfMissing(true)
             .setWriteBufferSize(WRITE_BUFFER_BYTES)
             .setCompressionType(CompressionType.LZ4_COMPRESSION)
             .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
@@ -74,19 +72,30 @@ public final class RocksStorage implements Storage {
 
   /** Opens the database in a folder, creating it if there is none. */
   public static RocksStorage open(Path folder) {
+    RocksLibrary.load();
     RocksStorage storage = new RocksStorage(folder);
     try {
       Files.createDirectories(folder);
-      storage.database = RocksDB.open(storage.options, folder.toString());
+      // RocksDB takes a folder without its CURRENT file for new, and would delete the records.
+      storage.options.setCreateIfMissing(!holdsRecords(folder));
+      storage.replaceDatabase(RocksDB.open(storage.options, folder.toString()));
       // Reopening after the volume went away must fail, not begin an empty store.
       storage.options.setCreateIfMissing(false);
       return storage;
     } catch (IOException e) {
       storage.close();
-      throw new StorageException("Cannot create the version store's folder: " + e, e);
+      throw new StorageException("Cannot use the version store's folder: " + e, e);
     } catch (RocksDBException e) {
       storage.close();
       throw failure(e);
+    }
+  }
+
+  private static boolean holdsRecords(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .map(Path::toString)
+          .anyMatch(name -> name.endsWith(".sst") || name.endsWith(".log"));
     }
   }
 
@@ -176,62 +185,54 @@ public final class RocksStorage implements Storage {
     }
   }
 
-  /** After a failed write RocksDB refuses all others, even when the disk has room again. */
+  /**
+   * After a failed write RocksDB refuses all others, even when the disk has room again. Until it
+   * can be opened for writing, a read-only handle serves the readers.
+   */
   private void reopen() {
-    handleLock.writeLock().lock();
+    recoveryLock.lock();
     try {
-      if (!writeFailed || closed) {
+      if (!writeFailed || database == null) {
         return;
       }
-      closeDatabase();
-      database = RocksDB.open(options, folder.toString());
+      if (!readOnly) {
+        replaceDatabase(RocksDB.openReadOnly(options, folder.toString()));
+        readOnly = true;
+      }
+      replaceDatabase(RocksDB.open(options, folder.toString()));
+      readOnly = false;
       writeFailed = false;
     } catch (RocksDBException e) {
-      reopenForReading();
       throw failure(e);
     } finally {
-      handleLock.writeLock().unlock();
-    }
-  }
-
-  /** Readers go on while the disk is full. */
-  private void reopenForReading() {
-    handleLock.writeLock().lock();
-    try {
-      if (database == null && !closed) {
-        database = RocksDB.openReadOnly(options, folder.toString());
-      }
-    } catch (RocksDBException e) {
-      throw failure(e);
-    } finally {
-      handleLock.writeLock().unlock();
+      recoveryLock.unlock();
     }
   }
 
   @Override
   public void close() {
+    recoveryLock.lock();
+    try {
+      replaceDatabase(null);
+      List.of(synced, options, filter, blockCache).forEach(AbstractNativeReference::close);
+    } finally {
+      recoveryLock.unlock();
+    }
+  }
+
+  private void replaceDatabase(@Nullable RocksDB next) {
     handleLock.writeLock().lock();
     try {
-      closed = true;
-      closeDatabase();
-      List.of(synced, options, filter, blockCache).forEach(AbstractNativeReference::close);
+      if (database != null) {
+        database.close();
+      }
+      database = next;
     } finally {
       handleLock.writeLock().unlock();
     }
   }
 
-  private void closeDatabase() {
-    if (database != null) {
-      database.close();
-      database = null;
-    }
-  }
-
   private <T> T use(DatabaseCall<T> call) {
-    // Every commit starts with a read, so after a failed reopening it is for readers to try again.
-    if (database == null) {
-      reopenForReading();
-    }
     handleLock.readLock().lock();
     try {
       if (database == null) {

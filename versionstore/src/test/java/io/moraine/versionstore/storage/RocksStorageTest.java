@@ -62,6 +62,23 @@ class RocksStorageTest extends StorageContract {
   }
 
   @Test
+  void doesNotStartAfreshOverRecordsWhoseIndexIsGone() throws IOException {
+    Path database = logOfThreeWrites().getParent();
+    Path away = Files.move(database.resolve("CURRENT"), folder.resolve("CURRENT"));
+
+    for (int attempt = 0; attempt < 2; attempt++) {
+      assertThatThrownBy(() -> RocksStorage.open(database))
+          .isInstanceOf(StorageException.class)
+          .hasMessageContaining("CURRENT");
+    }
+
+    Files.move(away, database.resolve("CURRENT"));
+    try (Storage storage = RocksStorage.open(database)) {
+      assertThat(storage.scan(Space.RECORDS, Bytes.EMPTY, Bytes.EMPTY, 10)).hasSize(3);
+    }
+  }
+
+  @Test
   void pinsTheCodesOfSpaces() {
     assertThat(Stream.of(Space.values()).map(space -> space + "=" + (char) space.code()))
         .containsExactlyInAnyOrder(
