@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.moraine.core.error.CatalogException;
 import io.moraine.versionstore.VersionStore;
+import io.moraine.versionstore.storage.RocksStorage;
+import io.moraine.versionstore.storage.StorageException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -58,7 +60,7 @@ final class DataFolder implements AutoCloseable {
       return new DataFolder(folder, lock);
     } catch (IOException e) {
       String reason =
-          e instanceof FileAlreadyExistsException
+          e instanceof FileAlreadyExistsException && Files.exists(folder)
               ? "it is a file"
               : e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
       throw CatalogException.invalid("Cannot use the data folder %s: %s".formatted(folder, reason))
@@ -80,8 +82,19 @@ final class DataFolder implements AutoCloseable {
     }
   }
 
-  Path store() {
-    return folder.resolve("store");
+  RocksStorage openStore() {
+    try {
+      return RocksStorage.open(folder.resolve("store"));
+    } catch (StorageException e) {
+      throw storeFailure(e);
+    }
+  }
+
+  static CatalogException storeFailure(RuntimeException cause) {
+    return CatalogException.from(cause)
+        .withHint(
+            "See that the disk has room and can be written. If a file of the store is damaged or"
+                + " missing, restore the data folder from a copy.");
   }
 
   @Override

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -24,7 +23,6 @@ import picocli.CommandLine.Spec;
 public final class ServeOptions {
   private static final int DEFAULT_PORT = 8181;
   private static final int MAX_PORT = 65_535;
-  private static final Pattern SCHEME = Pattern.compile("^(file:|[A-Za-z][A-Za-z0-9+.-]*://)");
 
   @Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec command;
@@ -32,7 +30,8 @@ public final class ServeOptions {
   @Option(
       names = "--data",
       paramLabel = "DIR",
-      description = "The folder of the version store (default: .moraine).")
+      description =
+          "The folder of the version store (default: .moraine; for the demo, .moraine/demo).")
   private @Nullable String data;
 
   @Option(
@@ -118,11 +117,8 @@ public final class ServeOptions {
     }
     CatalogSettings catalog =
         new CatalogSettings(
-            sources
-                .text("warehouse")
-                .map(ServeOptions::location)
-                .orElse(Locations.of(dataFolder.resolve("warehouse"))),
-            sources.list("allow-location").stream().map(ServeOptions::location).toList(),
+            sources.location("warehouse").orElse(Locations.of(dataFolder.resolve("warehouse"))),
+            sources.locations("allow-location"),
             sources.map("io"),
             sources.flag("allow-client-deletes") ? ClientDeletes.ALLOWED : ClientDeletes.REFUSED,
             new Limits(limits),
@@ -134,10 +130,5 @@ public final class ServeOptions {
         sources.text("host").orElse("127.0.0.1"),
         sources.number("port", 0, MAX_PORT).map(Long::intValue).orElse(DEFAULT_PORT),
         catalog);
-  }
-
-  private static String location(String text) {
-    return Locations.normalize(
-        SCHEME.matcher(text).find() ? text : Locations.of(SettingSources.toPath(text)));
   }
 }

@@ -9,8 +9,10 @@ import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
 import io.moraine.format.storage.WarehouseException;
 import io.moraine.server.http.LoopbackGuard;
+import io.moraine.versionstore.encoding.CorruptRecordException;
 import io.moraine.versionstore.storage.RocksStorage;
 import io.moraine.versionstore.storage.Storage;
+import io.moraine.versionstore.storage.StorageException;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.vertx.http.HttpServer;
@@ -29,6 +31,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +43,10 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class Server implements QuarkusApplication {
   private static final Duration RECEIPT_SWEEP_INTERVAL = Duration.ofHours(1);
+  private static final int MAX_THREADS = 10_000;
+
+  /** Longer than {@code quarkus.shutdown.timeout}, for which running requests may go on. */
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(20);
 
   /** Quarkus makes this class's instance itself, so what it needs is handed over here. */
   private static @Nullable Prepared prepared;
@@ -52,24 +59,54 @@ public final class Server implements QuarkusApplication {
     this.http = http;
   }
 
-  /** Serves until the process is told to stop, and returns its exit code. */
+  /**
+   * Serves until the process is told to stop, and returns its exit code.
+   *
+   * @param whenReady runs on a thread of its own; if it fails, the server stops and this throws
+   */
   public static int run(ServerSettings settings, Consumer<URI> whenReady) {
     InetAddress address = loopbackAddress(settings.host());
     checkFree(address, settings.port());
-    try (DataFolder data = DataFolder.open(settings.data());
-        RocksStorage storage = RocksStorage.open(data.store());
+    AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    AtomicInteger exitCode = new AtomicInteger();
+    try (Shutdown shutdown = Shutdown.delayedFor(CLOSE_TIMEOUT);
+        DataFolder data = DataFolder.open(settings.data());
+        RocksStorage storage = data.openStore();
         Catalog catalog = openCatalog(storage, settings.catalog())) {
-      prepared = new Prepared(address, catalog, whenReady);
-      System.setProperty("quarkus.http.host", address.getHostAddress());
-      System.setProperty("quarkus.http.port", String.valueOf(settings.port()));
-      // Writers wait on worker threads. Readers must still find one when a branch's queue is full.
-      System.setProperty(
-          "quarkus.thread-pool.max-threads",
-          String.valueOf(100 + 2L * settings.catalog().limits().of(Limit.BRANCH_QUEUE)));
-      AtomicInteger exitCode = new AtomicInteger();
-      Quarkus.run(Server.class, (code, failure) -> exitCode.set(code));
-      return exitCode.get();
+      Thread.UncaughtExceptionHandler stopServer =
+          (thread, thrown) -> {
+            if (!shutdown.hasBegun()) {
+              failure.set(thrown);
+              Quarkus.asyncExit();
+            }
+          };
+      prepared =
+          new Prepared(
+              address, catalog, url -> inBackground(() -> whenReady.accept(url), stopServer));
+      configureQuarkus(address, settings);
+      Quarkus.run(Server.class, (code, thrown) -> exitCode.set(code));
     }
+    Throwable thrown = failure.get();
+    if (thrown != null) {
+      throw CatalogException.from(thrown);
+    }
+    return exitCode.get();
+  }
+
+  private static void inBackground(Runnable task, Thread.UncaughtExceptionHandler onFailure) {
+    Thread thread = new Thread(task, "moraine-when-ready");
+    thread.setDaemon(true);
+    thread.setUncaughtExceptionHandler(onFailure);
+    thread.start();
+  }
+
+  private static void configureQuarkus(InetAddress address, ServerSettings settings) {
+    System.setProperty("quarkus.http.host", address.getHostAddress());
+    System.setProperty("quarkus.http.port", String.valueOf(settings.port()));
+    // Writers wait on worker threads. Readers must still find one when a branch's queue is full.
+    long threads = 100 + 2L * settings.catalog().limits().of(Limit.BRANCH_QUEUE);
+    System.setProperty(
+        "quarkus.thread-pool.max-threads", String.valueOf(Math.min(threads, MAX_THREADS)));
   }
 
   private static Catalog openCatalog(Storage storage, CatalogSettings settings) {
@@ -78,21 +115,29 @@ public final class Server implements QuarkusApplication {
     } catch (WarehouseException | IllegalArgumentException e) {
       throw CatalogException.because(ErrorCode.STORAGE_FAILURE, e)
           .withHint("Check --warehouse and the --io properties.");
+    } catch (StorageException | CorruptRecordException e) {
+      throw DataFolder.storeFailure(e);
     }
   }
 
   private static InetAddress loopbackAddress(String host) {
+    String hint = "Use 127.0.0.1, localhost or ::1.";
     try {
       if (LoopbackGuard.isLoopbackName(host) || host.equals("::1")) {
-        return InetAddress.getByName(host);
+        // A hosts file can give localhost any address.
+        InetAddress address = InetAddress.getByName(host);
+        if (address.isLoopbackAddress()) {
+          return address;
+        }
       }
     } catch (UnknownHostException e) {
-      throw CatalogException.invalid("'%s' is not an address of this machine".formatted(host));
+      throw CatalogException.invalid("'%s' is not an address of this machine".formatted(host))
+          .withHint(hint);
     }
     throw CatalogException.invalid(
             "Refusing to listen on %s: without authentication, anyone who reached it could change all data"
                 .formatted(host))
-        .withHint("Use 127.0.0.1, localhost or ::1.");
+        .withHint(hint);
   }
 
   private static void checkFree(InetAddress address, int port) {

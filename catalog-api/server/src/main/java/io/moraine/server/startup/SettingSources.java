@@ -2,6 +2,8 @@ package io.moraine.server.startup;
 
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.Nearest;
+import io.moraine.format.storage.LocationRefusedException;
+import io.moraine.format.storage.Locations;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -25,6 +27,7 @@ import picocli.CommandLine.ParameterException;
 /** Finds a setting: on the command line, else in the environment, else in the config file. */
 final class SettingSources {
   private static final String MAP_SETTING = "io";
+  private static final Pattern SCHEME = Pattern.compile("^(file:|[A-Za-z][A-Za-z0-9+.-]*://)");
 
   private final CommandLine command;
   private final Map<String, String> environment;
@@ -48,7 +51,7 @@ final class SettingSources {
             ? variable(name).or(() -> Optional.ofNullable(file.get(name)))
             : Optional.of(values.get(0));
     if (value.filter(String::isBlank).isPresent()) {
-      throw wrong(name + " is empty");
+      throw wrong(origin(name) + " is empty");
     }
     return value;
   }
@@ -57,7 +60,7 @@ final class SettingSources {
     return text(name).map(SettingSources::toPath);
   }
 
-  static Path toPath(String text) {
+  private static Path toPath(String text) {
     try {
       return Path.of(text);
     } catch (InvalidPathException e) {
@@ -74,7 +77,8 @@ final class SettingSources {
                   || Long.parseLong(value) < min
                   || Long.parseLong(value) > max) {
                 throw wrong(
-                    "%s must be a number from %d to %d, not '%s'".formatted(name, min, max, value));
+                    "%s must be a number from %d to %d, not '%s'"
+                        .formatted(origin(name), min, max, value));
               }
               return Long.valueOf(value);
             });
@@ -83,15 +87,31 @@ final class SettingSources {
   boolean flag(String name) {
     String value = text(name).orElse("false");
     if (!value.matches("(?i)true|false")) {
-      throw wrong("%s must be true or false, not '%s'".formatted(name, value));
+      throw wrong("%s must be true or false, not '%s'".formatted(origin(name), value));
     }
     return Boolean.parseBoolean(value);
   }
 
+  Optional<String> location(String name) {
+    return text(name).map(value -> toLocation(name, value));
+  }
+
   /** A repeated flag, or values separated by commas. */
-  List<String> list(String name) {
-    List<String> values = given(name);
-    return values.isEmpty() ? split(text(name)) : values;
+  List<String> locations(String name) {
+    List<String> values = given(name).isEmpty() ? split(text(name)) : given(name);
+    return values.stream().map(value -> toLocation(name, value)).toList();
+  }
+
+  private String toLocation(String name, String text) {
+    // As a path, this would be the whole current folder.
+    if (text.isBlank()) {
+      throw wrong(origin(name) + " is empty");
+    }
+    try {
+      return Locations.normalize(SCHEME.matcher(text).find() ? text : Locations.of(toPath(text)));
+    } catch (LocationRefusedException e) {
+      throw wrong(origin(name) + ": " + e.getMessage());
+    }
   }
 
   /** Pairs from all three sources together; in the file each is a line {@code name.KEY=VALUE}. */
@@ -108,7 +128,8 @@ final class SettingSources {
       int equals = pair.indexOf('=');
       if (equals < 1) {
         // The text is not repeated, as it may be a secret.
-        throw wrong("Each value of %s must be KEY=VALUE".formatted(name));
+        throw wrong(
+            "Each value of --%s and %s must be KEY=VALUE".formatted(name, variableName(name)));
       }
       pairs.put(pair.substring(0, equals), pair.substring(equals + 1));
     }
@@ -156,9 +177,20 @@ final class SettingSources {
   }
 
   private Optional<String> variable(String name) {
-    return Optional.ofNullable(
-            environment.get("MORAINE_" + name.toUpperCase(Locale.ROOT).replace('-', '_')))
+    return Optional.ofNullable(environment.get(variableName(name)))
         .filter(value -> !value.isEmpty());
+  }
+
+  private static String variableName(String name) {
+    return "MORAINE_" + name.toUpperCase(Locale.ROOT).replace('-', '_');
+  }
+
+  /** A setting as the user wrote it, since a forgotten variable is hard to find. */
+  private String origin(String name) {
+    if (!given(name).isEmpty()) {
+      return "--" + name;
+    }
+    return variable(name).isPresent() ? variableName(name) : name + " in the config file";
   }
 
   private static List<String> split(Optional<String> text) {
