@@ -1,0 +1,113 @@
+package io.moraine.server.demo;
+
+import static io.restassured.RestAssured.given;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.moraine.client.MoraineClient;
+import io.moraine.client.api.Entry;
+import io.moraine.server.startup.ServerJar;
+import io.moraine.testkit.ChildProcess;
+import io.moraine.testkit.Exit;
+import io.moraine.testkit.MoraineServer;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DemoIT {
+  private static final Pattern SERVING = Pattern.compile("Serving on (\\S+) until");
+
+  @TempDir Path folder;
+
+  @Test
+  void publishesOneMoreAuditedDayOnEachRunEvenAfterBeingKilledHalfway() {
+    Map<String, Long> first;
+    try (ChildProcess demo = startDemo()) {
+      MoraineClient client = awaitEnd(demo);
+      first = rows(client, "main");
+
+      assertThat(first).containsEntry("sales.daily_revenue", 2L).hasSize(3);
+      assertFiguresAreTrue(demo.out(), client, "demo/2026-03-02");
+      assertThat(demo.out())
+          .containsSubsequence("WRITE", "AUDIT", "FAIL", "FIX", "ok", "PUBLISH")
+          .contains("export MORAINE_URL=", "cache-enabled=false", "load_catalog(");
+      assertThat(demo.out().substring(demo.out().indexOf("FIX"))).doesNotContain("FAIL");
+      assertThat(demo.terminate().err()).isEmpty();
+    }
+
+    try (ChildProcess killed = startDemo()) {
+      killed.await("the bad rows to be on the branch", () -> killed.out().contains("rows in"));
+    }
+
+    try (ChildProcess demo = startDemo()) {
+      MoraineClient client = awaitEnd(demo);
+      // On a fast machine the killed run may have got as far as its merge.
+      long days = rows(client, "main").get("sales.daily_revenue");
+
+      assertThat(days).isBetween(3L, 4L);
+      assertThat(rows(client, "main~" + (days - 2))).isEqualTo(first);
+      assertFiguresAreTrue(demo.out(), client, "demo/2026-03-0" + days);
+      assertThat(demo.terminate().err()).isEmpty();
+    }
+  }
+
+  @Test
+  void leavesSomeoneElsesTablesAlone() {
+    try (MoraineServer server = MoraineServer.start(folder)) {
+      given()
+          .contentType("application/json")
+          .body(Map.of("namespace", List.of("sales")))
+          .post(server.icebergUrl() + "/v1/main/namespaces")
+          .then()
+          .statusCode(200);
+    }
+
+    try (ChildProcess demo = startDemo()) {
+      Exit exit = demo.awaitExit();
+
+      assertThat(exit.code()).isEqualTo(1);
+      assertThat(exit.err().lines())
+          .containsExactly(
+              "error: The demo stopped: this catalog has a namespace sales of its own",
+              "hint: To start afresh, give --data a folder that is empty. This one was %s."
+                  .formatted(folder));
+    }
+  }
+
+  private static void assertFiguresAreTrue(String told, MoraineClient client, String branch) {
+    Map<String, Long> before = rows(client, "main~1");
+    rows(client, "main")
+        .forEach(
+            (table, count) ->
+                assertThat(told)
+                    .containsPattern(
+                        String.format(
+                            Locale.ROOT, "%s +%,d +%,d\n", table, before.get(table), count)));
+    assertThat(told).contains(client.ref("main").commit().substring(0, 12));
+    assertThat(client.commit("main").parents()).hasSize(2).endsWith(client.ref(branch).commit());
+    assertThat(rows(client, branch + "~2").get("sales.orders"))
+        .as("orders before the fix")
+        .isGreaterThan(rows(client, "main").get("sales.orders"));
+  }
+
+  private static Map<String, Long> rows(MoraineClient client, String revision) {
+    return MoraineClient.all(page -> client.entries(revision, page))
+        .filter(entry -> entry.kind().equals("table"))
+        .collect(Collectors.toMap(Entry::name, Entry::rows));
+  }
+
+  private static MoraineClient awaitEnd(ChildProcess demo) {
+    demo.await("the story to end", () -> SERVING.matcher(demo.out()).find());
+    String url = SERVING.matcher(demo.out()).results().findFirst().orElseThrow().group(1);
+    return MoraineClient.of(URI.create(url));
+  }
+
+  private ChildProcess startDemo() {
+    return ServerJar.start(Map.of(), "demo", "--port", "0", "--data", folder.toString());
+  }
+}
