@@ -38,7 +38,10 @@ public final class CatalogException extends RuntimeException {
     if (failure instanceof CommitFailedException) {
       code = ErrorCode.COMMIT_CONFLICT;
     } else if (failure instanceof InvalidMetadataException) {
-      code = ErrorCode.INVALID_REQUEST;
+      code =
+          failure.getCause() instanceof IllegalArgumentException
+              ? ErrorCode.INVALID_METADATA
+              : ErrorCode.INVALID_REQUEST;
     } else if (failure instanceof LocationRefusedException) {
       code = ErrorCode.LOCATION_REFUSED;
     } else if (failure instanceof WarehouseException

@@ -3,6 +3,7 @@ package io.moraine.core.error;
 /** Why a request failed. The names are part of the API, and are stored in receipts. */
 public enum ErrorCode {
   INVALID_REQUEST,
+  INVALID_METADATA,
   LIMIT_EXCEEDED,
   REQUEST_TOO_LARGE,
   LOCATION_REFUSED,

@@ -33,6 +33,8 @@ public final class ErrorReplies {
           READ_ONLY_REVISION,
           IDEMPOTENCY_KEY_REUSED ->
           new Mapping(400, "BadRequestException");
+      // By this name Java clients throw what Iceberg's builders would have thrown in their process.
+      case INVALID_METADATA -> new Mapping(400, "IllegalArgumentException");
       case LOCATION_REFUSED, FOREIGN_ORIGIN, DEFAULT_BRANCH ->
           new Mapping(403, "ForbiddenException");
       case REF_NOT_FOUND -> new Mapping(404, "NoSuchWarehouseException");
