@@ -27,11 +27,12 @@ public enum ErrorCode {
   COMMIT_CONFLICT,
   MERGE_CONFLICT,
   BUSY,
+  SHUTTING_DOWN,
   STORAGE_FAILURE,
   INTERNAL;
 
   /** Whether the same request could succeed later without anything else having changed. */
   public boolean isTransient() {
-    return this == BUSY || this == STORAGE_FAILURE || this == INTERNAL;
+    return this == BUSY || this == SHUTTING_DOWN || this == STORAGE_FAILURE || this == INTERNAL;
   }
 }

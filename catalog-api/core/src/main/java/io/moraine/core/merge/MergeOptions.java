@@ -34,26 +34,53 @@ public record MergeOptions(
   }
 
   public MergeOptions asDryRun() {
-    return new MergeOptions(source, true, expectedSource, expectedTarget, isolation, resolutions, replaces, requireUnchanged);
+    return new MergeOptions(
+        source,
+        true,
+        expectedSource,
+        expectedTarget,
+        isolation,
+        resolutions,
+        replaces,
+        requireUnchanged);
   }
 
   public MergeOptions with(Isolation level) {
-    return new MergeOptions(source, dryRun, expectedSource, expectedTarget, level, resolutions, replaces, requireUnchanged);
+    return new MergeOptions(
+        source,
+        dryRun,
+        expectedSource,
+        expectedTarget,
+        level,
+        resolutions,
+        replaces,
+        requireUnchanged);
   }
 
   public MergeOptions resolving(Name name, MergeSide side) {
     Map<Name, MergeSide> all = new LinkedHashMap<>(resolutions);
     all.put(name, side);
-    return new MergeOptions(source, dryRun, expectedSource, expectedTarget, isolation, all, replaces, requireUnchanged);
+    return new MergeOptions(
+        source, dryRun, expectedSource, expectedTarget, isolation, all, replaces, requireUnchanged);
   }
 
   public MergeOptions replacing(Name table, @Nullable String filter) {
-    List<Replaced> all = Stream.concat(replaces.stream(), Stream.of(new Replaced(table, filter))).toList();
-    return new MergeOptions(source, dryRun, expectedSource, expectedTarget, isolation, resolutions, all, requireUnchanged);
+    List<Replaced> all =
+        Stream.concat(replaces.stream(), Stream.of(new Replaced(table, filter))).toList();
+    return new MergeOptions(
+        source,
+        dryRun,
+        expectedSource,
+        expectedTarget,
+        isolation,
+        resolutions,
+        all,
+        requireUnchanged);
   }
 
   public MergeOptions requiringUnchanged(Name table) {
     List<Name> all = Stream.concat(requireUnchanged.stream(), Stream.of(table)).toList();
-    return new MergeOptions(source, dryRun, expectedSource, expectedTarget, isolation, resolutions, replaces, all);
+    return new MergeOptions(
+        source, dryRun, expectedSource, expectedTarget, isolation, resolutions, replaces, all);
   }
 }

@@ -61,9 +61,9 @@ public final class Merges {
   public MergeOutcome merge(WriteContext context, MergeOptions options) {
     Incoming incoming = new Incoming(options, revisions.requireBranch(context.revision()));
     if (options.dryRun()) {
-return committer.rehearse(context, draft -> incoming.plan(draft, new MergePlan()));
-}
-Committer.Landed<MergeOutcome> landed =
+      return committer.rehearse(context, draft -> incoming.plan(draft, new MergePlan()));
+    }
+    Committer.Landed<MergeOutcome> landed =
         committer.land(
             context,
             RefMove.Operation.MERGE,
@@ -90,8 +90,6 @@ Committer.Landed<MergeOutcome> landed =
                     List.of()))
         .orElse(planned);
   }
-
-  
 
   private void apply(MergePlan plan, Draft draft, Incoming incoming) {
     List<MergeStep> steps = plan.steps();

@@ -50,6 +50,7 @@ public final class ErrorReplies {
       case REQUEST_TOO_LARGE -> new Mapping(413, "BadRequestException");
       case CONTRADICTORY_UPDATE -> new Mapping(422, "UnprocessableEntityException");
       case BUSY -> new Mapping(429, "TooManyRequestsException");
+      case SHUTTING_DOWN -> new Mapping(503, "ServiceUnavailableException");
       // Not 503, which Iceberg's clients answer by sending the commit again, blindly.
       case STORAGE_FAILURE, INTERNAL -> new Mapping(500, "ServiceFailureException");
     };
@@ -75,7 +76,7 @@ public final class ErrorReplies {
   }
 
   /** Answers a request that has not reached a route. */
-  static void send(RoutingContext context, CatalogException failure) {
+  public static void send(RoutingContext context, CatalogException failure) {
     context.request().resume();
     context
         .response()
