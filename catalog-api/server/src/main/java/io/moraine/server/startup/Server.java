@@ -51,7 +51,8 @@ public final class Server implements QuarkusApplication {
   /** Quarkus makes this class's instance itself, so what it needs is handed over here. */
   private static @Nullable Prepared prepared;
 
-  private record Prepared(InetAddress address, Catalog catalog, Consumer<URI> whenReady) {}
+  private record Prepared(
+      InetAddress address, Catalog catalog, Shutdown shutdown, Consumer<URI> whenReady) {}
 
   private final HttpServer http;
 
@@ -82,7 +83,10 @@ public final class Server implements QuarkusApplication {
           };
       prepared =
           new Prepared(
-              address, catalog, url -> inBackground(() -> whenReady.accept(url), stopServer));
+              address,
+              catalog,
+              shutdown,
+              url -> inBackground(() -> whenReady.accept(url), stopServer));
       configureQuarkus(address, settings);
       Quarkus.run(Server.class, (code, thrown) -> exitCode.set(code));
     }
@@ -155,6 +159,12 @@ public final class Server implements QuarkusApplication {
   @Singleton
   static Catalog catalog() {
     return requireNonNull(prepared).catalog();
+  }
+
+  @Produces
+  @Singleton
+  static Shutdown shutdown() {
+    return requireNonNull(prepared).shutdown();
   }
 
   @Override
