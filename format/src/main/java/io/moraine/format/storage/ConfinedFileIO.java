@@ -59,6 +59,7 @@ public final class ConfinedFileIO implements FileIO {
 
   /** Throws {@link LocationRefusedException} unless the location is inside a root. */
   public void checkAllowed(String location) {
+    Locations.checkLength(location, 0);
     boolean allowed;
     if (Locations.isLocal(location)) {
       Path real = realPath(location);
@@ -73,6 +74,13 @@ public final class ConfinedFileIO implements FileIO {
       throw new LocationRefusedException(
           location, "it is outside the warehouse and the --allow-location roots");
     }
+  }
+
+  /** One spelling for each place, however links and doubled slashes lead to it. */
+  static String resolve(String location) {
+    return Locations.isLocal(location)
+        ? Locations.of(realPath(location))
+        : Locations.normalize(location);
   }
 
   /** The path with every link followed, as far as it exists. */

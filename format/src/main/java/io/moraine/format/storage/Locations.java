@@ -1,10 +1,13 @@
 package io.moraine.format.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Locations are plain strings. They are never percent-encoded or decoded, since PyIceberg writes
@@ -15,6 +18,12 @@ public final class Locations {
   private static final String S3 = "s3://";
   private static final Pattern FILE_SCHEME = Pattern.compile("^(file:(//)?)?/+");
   private static final Pattern S3_SCHEME = Pattern.compile("^s3[an]?://(?=[^/])");
+
+  /** What file systems and S3 take. */
+  private static final int MAX_PATH_BYTES = 4095;
+
+  private static final int MAX_FILE_NAME_BYTES = 255;
+  private static final int MAX_KEY_BYTES = 1024;
 
   private Locations() {}
 
@@ -61,6 +70,24 @@ public final class Locations {
 
   public static String child(String folder, String name) {
     return folder.endsWith("/") ? folder + name : folder + "/" + name;
+  }
+
+  /** Refuses a location that is too long for its storage, leaving room for what goes below it. */
+  static void checkLength(String location, int spareBytes) {
+    String normal = normalize(location);
+    boolean isLocal = normal.startsWith(FILE);
+    String path =
+        isLocal ? normal.substring(FILE.length()) : normal.replaceFirst("^s3://[^/]*/?", "");
+    if (bytes(path) + spareBytes > (isLocal ? MAX_PATH_BYTES : MAX_KEY_BYTES)
+        || (isLocal
+            && Stream.of(path.split("/", -1))
+                .anyMatch(name -> bytes(name) > MAX_FILE_NAME_BYTES))) {
+      throw new LocationRefusedException(location, "it, or a name in it, is too long");
+    }
+  }
+
+  private static int bytes(String text) {
+    return text.getBytes(UTF_8).length;
   }
 
   static Path toPath(String location) {

@@ -4,10 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.io.FileIO;
 
 /**
@@ -15,18 +20,25 @@ import org.apache.iceberg.io.FileIO;
  * marked with its id, so that several stores can share a warehouse and each knows what it owns.
  */
 public final class Warehouse {
-  private static final String OWNER_FILE = "_owner";
+  /** No namespace's folder starts with a dot. */
+  private static final String OWNER_FILE = ".owner";
+
   private static final int MAX_NAME_CHARS = 64;
   private static final Pattern UNSAFE_IN_PATHS = Pattern.compile("[^A-Za-z0-9_-]");
   private static final Pattern TABLE_FOLDER =
-      Pattern.compile("[\\w.-]+/[\\w-]+-[0-9a-f]{32}(/.*)?");
+      Pattern.compile("[\\w-][\\w.-]*/[\\w-]+-[0-9a-f]{32}/(.*)");
+
+  /** Room below a folder for {@code /metadata/} and the name of a file. */
+  private static final int SPARE_BYTES = 80;
 
   private final ConfinedFileIO io;
   private final String ownedFolder;
+  private final String realOwnedFolder;
 
   private Warehouse(ConfinedFileIO io, String ownedFolder) {
     this.io = io;
     this.ownedFolder = ownedFolder;
+    this.realOwnedFolder = Locations.child(ConfinedFileIO.resolve(ownedFolder), "");
   }
 
   /** Opens the store's folder in a warehouse, and marks it if it is new. */
@@ -61,14 +73,30 @@ public final class Warehouse {
 
   /** Refuses a folder that a client chose where the server may not write, or may later delete. */
   public void checkChosenFolder(String location) {
+    Locations.checkLength(location, SPARE_BYTES);
     io.checkAllowed(location);
-    if (Locations.isWithin(location, ownedFolder)) {
-      String inside = (Locations.normalize(location) + "/").substring(ownedFolder.length() + 1);
-      if (!TABLE_FOLDER.matcher(inside).matches()) {
+    String real = Locations.child(ConfinedFileIO.resolve(location), "");
+    if (real.startsWith(realOwnedFolder)) {
+      Matcher table = TABLE_FOLDER.matcher(real.substring(realOwnedFolder.length()));
+      if (!table.matches()) {
         throw new LocationRefusedException(
             location, "only the catalog allocates folders in " + ownedFolder);
       }
+      if (table.group(1).isEmpty() || table.group(1).equals("metadata/")) {
+        // A file in the way of the catalog's own folders is a fault of the storage.
+        return;
+      }
     }
+    if (Locations.isLocal(location) && isBelowFile(Locations.toPath(location))) {
+      throw new LocationRefusedException(location, "a file is in the way");
+    }
+  }
+
+  private static boolean isBelowFile(Path folder) {
+    return Stream.iterate(folder, Objects::nonNull, Path::getParent)
+        .filter(Files::exists)
+        .limit(1)
+        .noneMatch(Files::isDirectory);
   }
 
   private static String safe(String name) {
