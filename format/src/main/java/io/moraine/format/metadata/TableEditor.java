@@ -2,11 +2,17 @@ package io.moraine.format.metadata;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.UpdateRequirement;
@@ -22,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableEditor {
   private static final int DEFAULT_FORMAT_VERSION = 2;
   private static final int MAX_FORMAT_VERSION = 3;
+  private static final long NO_SNAPSHOT = -1;
 
   private final ClientDeletes clientDeletes;
 
@@ -68,7 +75,9 @@ public final class TableEditor {
           TableMetadata.Builder builder =
               TableMetadata.buildFromEmpty(formatVersion).setLocation(defaultLocation);
           request.updates().forEach(update -> update.applyTo(builder));
-          return adopt(builder.build(), id);
+          TableMetadata table = builder.build();
+          checkSnapshots(table, request);
+          return adopt(table, id);
         });
   }
 
@@ -102,13 +111,75 @@ public final class TableEditor {
           checkSequenceNumbers(base, request);
           TableMetadata.Builder builder = TableMetadata.buildFrom(base);
           LastAdded lastAdded = new LastAdded(base);
-          request.updates().forEach(update -> lastAdded.apply(update, builder));
+          withoutMissingRemovals(base, request).forEach(update -> lastAdded.apply(update, builder));
           TableMetadata updated = builder.build();
           if (!base.uuid().equals(updated.uuid())) {
             throw new InvalidMetadataException("A table's UUID cannot change");
           }
+          checkSnapshots(updated, request);
           return updated.changes().size() == base.changes().size() ? base : checked(updated);
         });
+  }
+
+  /** Iceberg's builder fails when told to remove more snapshots than there are, as in a race. */
+  private static List<MetadataUpdate> withoutMissingRemovals(
+      TableMetadata base, UpdateTableRequest request) {
+    if (updates(request, MetadataUpdate.RemoveSnapshots.class).findAny().isEmpty()) {
+      return request.updates();
+    }
+    Set<Long> present =
+        base.snapshots().stream()
+            .map(Snapshot::snapshotId)
+            .collect(Collectors.toCollection(HashSet::new));
+    List<MetadataUpdate> updates = new ArrayList<>();
+    for (MetadataUpdate update : request.updates()) {
+      if (update instanceof MetadataUpdate.AddSnapshot add) {
+        present.add(add.snapshot().snapshotId());
+      }
+      if (update instanceof MetadataUpdate.RemoveSnapshots remove) {
+        Set<Long> ids = new HashSet<>(remove.snapshotIds());
+        ids.retainAll(present);
+        present.removeAll(ids);
+        updates.add(new MetadataUpdate.RemoveSnapshots(ids));
+      } else {
+        updates.add(update);
+      }
+    }
+    return updates;
+  }
+
+  /** Refuses snapshots that Iceberg's builder accepts, but that no engine could read. */
+  private static void checkSnapshots(TableMetadata updated, UpdateTableRequest request) {
+    updates(request, MetadataUpdate.AddSnapshot.class)
+        .map(MetadataUpdate.AddSnapshot::snapshot)
+        .forEach(
+            added -> {
+              if (updated.formatVersion() > 1 && added.manifestListLocation() == null) {
+                throw new InvalidMetadataException(
+                    "From format version 2 on, a snapshot needs a manifest list");
+              }
+              if (added.snapshotId() == NO_SNAPSHOT) {
+                throw new InvalidMetadataException("The id -1 means that there is no snapshot");
+              }
+              checkSchemaExists(updated, added);
+            });
+    updates(request, MetadataUpdate.RemoveSchemas.class)
+        .forEach(
+            remove ->
+                updated.snapshots().stream()
+                    .filter(
+                        snapshot ->
+                            snapshot.schemaId() != null
+                                && remove.schemaIds().contains(snapshot.schemaId()))
+                    .forEach(snapshot -> checkSchemaExists(updated, snapshot)));
+  }
+
+  private static void checkSchemaExists(TableMetadata table, Snapshot snapshot) {
+    if (snapshot.schemaId() != null && !table.schemasById().containsKey(snapshot.schemaId())) {
+      throw new InvalidMetadataException(
+          "Snapshot %d needs schema %d, which the table would not have"
+              .formatted(snapshot.snapshotId(), snapshot.schemaId()));
+    }
   }
 
   private void checkUpdates(UpdateTableRequest request) {
