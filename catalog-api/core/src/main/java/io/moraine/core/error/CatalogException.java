@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A failed request: a code, the facts, and where there is one, the next step. */
 public final class CatalogException extends RuntimeException {
   private static final long serialVersionUID = 1;
+  private static final int MAX_MESSAGE_CHARS = 4000;
 
   private final ErrorCode code;
   private final @Nullable String hint;
@@ -24,9 +25,19 @@ public final class CatalogException extends RuntimeException {
 
   private CatalogException(
       ErrorCode code, String message, @Nullable String hint, @Nullable Throwable cause) {
-    super(message, cause);
+    super(shortened(message), cause);
     this.code = code;
     this.hint = hint;
+  }
+
+  /** A message can quote the whole request, and is sent back, logged and kept in receipts. */
+  private static String shortened(String message) {
+    if (message.length() <= MAX_MESSAGE_CHARS) {
+      return message;
+    }
+    int end = MAX_MESSAGE_CHARS - "...".length();
+    return message.substring(0, Character.isLowSurrogate(message.charAt(end)) ? end - 1 : end)
+        + "...";
   }
 
   /** Gives a failure of the layers below its code. Nothing unknown is blamed on the request. */

@@ -15,12 +15,14 @@ public final class Nearest {
   /** A hint that suggests the closest candidate, or the fallback if none is close. */
   public static String hint(String typed, Stream<String> candidates, String fallback) {
     String wanted = typed.toLowerCase(Locale.ROOT);
+    String afterDot = "." + wanted;
+    String afterSlash = "/" + wanted;
     int tolerance = Math.min(4, 2 + wanted.length() / 8);
     LevenshteinDistance distance = new LevenshteinDistance(tolerance);
     ToIntFunction<String> score =
         candidate -> {
           String name = candidate.toLowerCase(Locale.ROOT);
-          return name.endsWith("." + wanted) || name.endsWith("/" + wanted)
+          return name.endsWith(afterDot) || name.endsWith(afterSlash)
               ? 1
               : distance.apply(wanted, name);
         };

@@ -23,6 +23,7 @@ import org.apache.iceberg.TableMetadata;
  */
 record PendingTable(Name name, Optional<Base> base, TableMetadata metadata) {
   private static final int MAX_MESSAGE_LINES = 50;
+  private static final int MAX_LINE_CHARS = 300;
   private static final int MAX_PROPERTY_CHARS = 200;
 
   /** What engines put into a snapshot's summary to say who they are. */
@@ -97,8 +98,13 @@ record PendingTable(Name name, Optional<Base> base, TableMetadata metadata) {
     }
   }
 
+  /** A line names columns and properties, which can be of any length. */
   private String message() {
-    return base.map(old -> ChangeMessage.ofUpdate(name.toString(), old.metadata(), metadata))
-        .orElseGet(() -> ChangeMessage.ofCreate(name.toString(), metadata));
+    String line =
+        base.map(old -> ChangeMessage.ofUpdate(name.toString(), old.metadata(), metadata))
+            .orElseGet(() -> ChangeMessage.ofCreate(name.toString(), metadata));
+    return line.codePointCount(0, line.length()) <= MAX_LINE_CHARS
+        ? line
+        : line.substring(0, line.offsetByCodePoints(0, MAX_LINE_CHARS)) + "...";
   }
 }

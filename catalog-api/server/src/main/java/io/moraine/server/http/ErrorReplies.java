@@ -20,7 +20,6 @@ import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 public final class ErrorReplies {
   private static final Logger LOG = Logger.getLogger(ErrorReplies.class);
   private static final ObjectMapper JSON = ApiJson.newMapper();
-  private static final int MAX_MESSAGE_CHARS = 4000;
 
   /** A status, and the exception by whose name Iceberg's clients know it. */
   private record Mapping(int status, String icebergType) {}
@@ -96,18 +95,13 @@ public final class ErrorReplies {
       case 405 -> new CatalogException(ErrorCode.METHOD_NOT_ALLOWED, request + " is not supported");
       default ->
           status < 500
-              ? CatalogException.invalid(
-                  "The request is malformed, or does not accept JSON: " + routing.getMessage())
+              ? CatalogException.invalid("The request is malformed: " + routing.getMessage())
               : CatalogException.from(routing);
     };
   }
 
   private static byte[] body(CatalogException failure, RoutingContext context) {
-    // A parser's message can quote the whole request.
-    String message =
-        failure.getMessage().length() <= MAX_MESSAGE_CHARS
-            ? failure.getMessage()
-            : failure.getMessage().substring(0, MAX_MESSAGE_CHARS) + "...";
+    String message = failure.getMessage();
     Object body = ApiError.of(failure.code().name(), message, failure.hint());
     if (context.request().path().startsWith("/iceberg")) {
       Mapping mapping = mappingOf(failure.code());
