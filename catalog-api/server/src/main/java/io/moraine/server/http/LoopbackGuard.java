@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  */
 @Singleton
 public final class LoopbackGuard {
-  private static final int PRIORITY = 10_000;
+  static final int PRIORITY = 10_000;
   private static final Pattern LOOPBACK =
       Pattern.compile("(?i)localhost|127(\\.(25[0-5]|2[0-4]\\d|1?\\d?\\d)){3}|\\[::1]");
 
@@ -47,8 +47,7 @@ public final class LoopbackGuard {
           context,
           new CatalogException(
               ErrorCode.FOREIGN_ORIGIN, "Requests from other sites' pages are refused"));
-    } else if (!PercentEncoding.isValid(request.uri())) {
-      ErrorReplies.send(context, CatalogException.invalid("The URL is not percent-encoded UTF-8"));
+
     } else {
       context.next();
     }

@@ -107,6 +107,8 @@ public final class Server implements QuarkusApplication {
   private static void configureQuarkus(InetAddress address, ServerSettings settings) {
     System.setProperty("quarkus.http.host", address.getHostAddress());
     System.setProperty("quarkus.http.port", String.valueOf(settings.port()));
+    // Quarkus would refuse a malformed URL without saying why. RequestForms does say.
+    System.setProperty("vertx.disableURIValidation", "true");
     // Writers wait on worker threads. Readers must still find one when a branch's queue is full.
     long threads = 100 + 2L * settings.catalog().limits().of(Limit.BRANCH_QUEUE);
     System.setProperty(
