@@ -102,7 +102,23 @@ public final class RequestBodies {
       throw CatalogException.invalid(
           tree.isMissingNode() ? "The request has no body" : "The body must be a JSON object");
     }
+    checkUnicode(object);
     object.properties().removeIf(field -> field.getValue().isNull());
     return object;
+  }
+
+  /** JSON can escape half a surrogate pair, which would be stored as a question mark. */
+  private static void checkUnicode(JsonNode node) {
+    if (node.isTextual()) {
+      checkUnicode(node.textValue());
+    }
+    node.fieldNames().forEachRemaining(RequestBodies::checkUnicode);
+    node.forEach(RequestBodies::checkUnicode);
+  }
+
+  private static void checkUnicode(String text) {
+    if (text.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE)) {
+      throw CatalogException.invalid("The body holds broken Unicode: half of a surrogate pair");
+    }
   }
 }

@@ -36,6 +36,11 @@ final class IcebergJson {
 
   /** Iceberg's parsers do no I/O, so whatever they throw is the request's fault. */
   static <T extends RESTRequest> T parse(ObjectNode body, Class<T> type) {
+    // Jackson may turn a number into text for a property, as Iceberg's own server lets it, but not
+    // for a name.
+    if (body.has("name") && !body.get("name").isTextual()) {
+      throw CatalogException.invalid("The name must be a string");
+    }
     try {
       T request = MAPPER.treeToValue(body, type);
       request.validate();
