@@ -88,11 +88,12 @@ public final class Revisions {
   /** A page of a listing. Later pages read the first one's commit, so that they fit together. */
   public Paging.Result<Entry> page(
       String revision, Paging paging, BiFunction<Lake, Bytes, Stream<Entry>> listing) {
+    Lake current = lake(revision);
     Position start =
         paging
             .position(in -> Map.entry(in.hash(), in.bytes()))
             .map(pinned -> new Position(pinnedLake(pinned.getKey()), pinned.getValue()))
-            .orElseGet(() -> new Position(lake(revision), Bytes.EMPTY));
+            .orElseGet(() -> new Position(current, Bytes.EMPTY));
     return paging.take(
         listing.apply(start.lake(), start.key()),
         entry -> new Encoder().hash(start.lake().commit().id()).bytes(entry.nameKey()));

@@ -19,8 +19,11 @@ import java.util.stream.Stream;
 import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.responses.ConfigResponse;
 
-/** A client's first request, in which {@code warehouse} picks the revision. */
-@Path("/iceberg/v1/config")
+/**
+ * A client's first request, in which {@code warehouse} picks the revision. All routes share one
+ * root, or this one would hide a branch named {@code config}.
+ */
+@Path("/iceberg/v1")
 public final class ConfigRoute {
   /** Read off the routes themselves, so that the list cannot promise what is not there. */
   private static final List<Endpoint> ENDPOINTS =
@@ -41,6 +44,7 @@ public final class ConfigRoute {
   }
 
   @GET
+  @Path("/config")
   public Response config(RoutingContext http) {
     ConfigResponse.Builder config =
         ConfigResponse.builder()
@@ -78,7 +82,6 @@ public final class ConfigRoute {
                 Stream.ofNullable(annotation.annotationType().getAnnotation(HttpMethod.class)))
         .map(
             method ->
-                Endpoint.create(
-                    method.value(), "/v1/{prefix}" + route.getAnnotation(Path.class).value()));
+                Endpoint.create(method.value(), "/v1" + route.getAnnotation(Path.class).value()));
   }
 }

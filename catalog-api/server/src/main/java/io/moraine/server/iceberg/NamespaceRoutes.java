@@ -31,7 +31,7 @@ import org.apache.iceberg.rest.responses.ListNamespacesResponse;
 import org.apache.iceberg.rest.responses.UpdateNamespacePropertiesResponse;
 
 /** Namespaces. */
-@Path("/iceberg/v1/{prefix}")
+@Path("/iceberg/v1")
 public final class NamespaceRoutes {
   private final Catalog catalog;
   private final RequestBodies bodies;
@@ -42,7 +42,7 @@ public final class NamespaceRoutes {
   }
 
   @GET
-  @Path("/namespaces")
+  @Path("/{prefix}/namespaces")
   public Response list(RoutingContext http) {
     IcebergCall call = IcebergCall.of(http);
     Paging.Result<Entry> page =
@@ -75,7 +75,7 @@ public final class NamespaceRoutes {
   }
 
   @POST
-  @Path("/namespaces")
+  @Path("/{prefix}/namespaces")
   public Response create(RoutingContext http, InputStream body) {
     IcebergCall call = IcebergCall.of(http, bodies, body);
     CreateNamespaceRequest request = call.body(CreateNamespaceRequest.class);
@@ -90,7 +90,7 @@ public final class NamespaceRoutes {
   }
 
   @GET
-  @Path("/namespaces/{namespace}")
+  @Path("/{prefix}/namespaces/{namespace}")
   public Response load(RoutingContext http) {
     IcebergCall call = IcebergCall.of(http);
     Map<String, String> properties =
@@ -103,21 +103,21 @@ public final class NamespaceRoutes {
   }
 
   @HEAD
-  @Path("/namespaces/{namespace}")
+  @Path("/{prefix}/namespaces/{namespace}")
   public void exists(RoutingContext http) {
     IcebergCall call = IcebergCall.of(http);
     catalog.revisions().lake(call.revision()).require(EntryKind.NAMESPACE, call.namespace());
   }
 
   @DELETE
-  @Path("/namespaces/{namespace}")
+  @Path("/{prefix}/namespaces/{namespace}")
   public void drop(RoutingContext http) {
     IcebergCall call = IcebergCall.of(http);
     catalog.namespaces().drop(call.context(), call.namespace());
   }
 
   @POST
-  @Path("/namespaces/{namespace}/properties")
+  @Path("/{prefix}/namespaces/{namespace}/properties")
   public Response updateProperties(RoutingContext http, InputStream body) {
     IcebergCall call = IcebergCall.of(http, bodies, body);
     UpdateNamespacePropertiesRequest request = call.body(UpdateNamespacePropertiesRequest.class);

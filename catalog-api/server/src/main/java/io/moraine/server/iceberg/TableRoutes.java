@@ -28,9 +28,9 @@ import org.apache.iceberg.rest.requests.ReportMetricsRequest;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
 
 /** Tables and transactions. */
-@Path("/iceberg/v1/{prefix}")
+@Path("/iceberg/v1")
 public final class TableRoutes {
-  private static final String TABLES = "/namespaces/{namespace}/tables";
+  private static final String TABLES = "/{prefix}/namespaces/{namespace}/tables";
   private static final String TABLE = TABLES + "/{table}";
   private static final String ALL_SNAPSHOTS = "all";
   private static final String REF_SNAPSHOTS = "refs";
@@ -71,7 +71,7 @@ public final class TableRoutes {
   }
 
   @POST
-  @Path("/namespaces/{namespace}/register")
+  @Path("/{prefix}/namespaces/{namespace}/register")
   public Response register(RoutingContext http, InputStream body) {
     IcebergCall call = IcebergCall.of(http, bodies, body);
     RegisterTableRequest request = call.body(RegisterTableRequest.class);
@@ -94,13 +94,7 @@ public final class TableRoutes {
       return Response.notModified().header("ETag", tag).build();
     }
     if (snapshots.equals(REF_SNAPSHOTS)) {
-      TableMetadata part =
-          TableMetadata.buildFrom(file.metadata())
-              .withMetadataLocation(file.location())
-              .suppressHistoricalSnapshots()
-              .discardChanges()
-              .build();
-      file = MetadataFile.servedAs(file.location(), part);
+      file = withoutUnnamedSnapshots(file);
     }
     return IcebergJson.ok(file).header("ETag", tag).build();
   }
@@ -129,7 +123,7 @@ public final class TableRoutes {
   }
 
   @POST
-  @Path("/tables/rename")
+  @Path("/{prefix}/tables/rename")
   public void rename(RoutingContext http, InputStream body) {
     IcebergCall call = IcebergCall.of(http, bodies, body);
     RenameTableRequest request = call.body(RenameTableRequest.class);
@@ -143,7 +137,7 @@ public final class TableRoutes {
   }
 
   @POST
-  @Path("/transactions/commit")
+  @Path("/{prefix}/transactions/commit")
   public void commitTransaction(RoutingContext http, InputStream body) {
     IcebergCall call = IcebergCall.of(http, bodies, body);
     List<Tables.Update> updates =
@@ -158,11 +152,28 @@ public final class TableRoutes {
   public void report(RoutingContext http, InputStream body) {
     IcebergCall call = IcebergCall.of(http, bodies, body);
     ReportMetricsRequest request = call.body(ReportMetricsRequest.class);
-    // A staged create reports its first commit before the table exists.
     if (request.report() instanceof ScanReport) {
       catalog.relations().require(EntryKind.TABLE, call.revision(), call.name());
+    } else {
+      // A staged create reports its first commit before the table exists.
+      catalog.revisions().lake(call.revision()).require(EntryKind.NAMESPACE, call.namespace());
     }
     metrics.record(request.report());
+  }
+
+  /**
+   * Statistics stay, since a client that later fetches the other snapshots does not fetch those.
+   */
+  private static MetadataFile<TableMetadata> withoutUnnamedSnapshots(
+      MetadataFile<TableMetadata> file) {
+    TableMetadata whole = file.metadata();
+    TableMetadata.Builder part =
+        TableMetadata.buildFrom(whole)
+            .withMetadataLocation(file.location())
+            .suppressHistoricalSnapshots();
+    whole.statisticsFiles().forEach(part::setStatistics);
+    whole.partitionStatisticsFiles().forEach(part::setPartitionStatistics);
+    return MetadataFile.servedAs(file.location(), part.discardChanges().build());
   }
 
   private static Response whole(MetadataFile<TableMetadata> file) {

@@ -16,9 +16,9 @@ import org.apache.iceberg.rest.requests.RegisterViewRequest;
 import org.apache.iceberg.rest.requests.RenameTableRequest;
 
 /** Views. */
-@Path("/iceberg/v1/{prefix}")
+@Path("/iceberg/v1")
 public final class ViewRoutes {
-  private static final String VIEWS = "/namespaces/{namespace}/views";
+  private static final String VIEWS = "/{prefix}/namespaces/{namespace}/views";
   private static final String VIEW = VIEWS + "/{view}";
 
   private final Catalog catalog;
@@ -50,7 +50,7 @@ public final class ViewRoutes {
   }
 
   @POST
-  @Path("/namespaces/{namespace}/register-view")
+  @Path("/{prefix}/namespaces/{namespace}/register-view")
   public Response register(RoutingContext http, InputStream body) {
     IcebergCall call = IcebergCall.of(http, bodies, body);
     RegisterViewRequest request = call.body(RegisterViewRequest.class);
@@ -94,7 +94,7 @@ public final class ViewRoutes {
   }
 
   @POST
-  @Path("/views/rename")
+  @Path("/{prefix}/views/rename")
   public void rename(RoutingContext http, InputStream body) {
     IcebergCall call = IcebergCall.of(http, bodies, body);
     RenameTableRequest request = call.body(RenameTableRequest.class);
