@@ -17,25 +17,24 @@ import org.eclipse.microprofile.openapi.models.parameters.Parameter;
 public final class ApiDescription implements OASFilter {
   private static final String REVISION =
       "A branch, a tag, a commit id or a unique prefix of one, REV~N, or BRANCH@TIME.";
+  private static final String DOTTED = "A dotted name; a part that holds a dot goes in backticks.";
   private static final Map<String, String> PARAMETERS =
-      Map.of(
-          "rev",
-          REVISION + " The default branch when absent.",
-          "from",
-          REVISION,
-          "to",
-          REVISION,
-          "table",
-          "A dotted name; a part that holds a dot goes in backticks.",
-          "type",
-          "branch or tag; either when absent.",
-          "expected",
-          "Refuse unless the ref is at this commit.",
-          "limit",
-          "Items on a page: %d when absent, and at most %d."
-              .formatted(ApiRequests.DEFAULT_LIMIT, ApiRequests.MAX_LIMIT),
-          "pageToken",
-          "The nextPageToken of the page before.");
+      Map.ofEntries(
+          Map.entry("rev", REVISION + " The default branch when absent."),
+          Map.entry("from", REVISION),
+          Map.entry("to", REVISION),
+          Map.entry("table", DOTTED),
+          Map.entry("namespace", DOTTED + " The whole catalog when absent."),
+          Map.entry("name", "The name of a branch or tag."),
+          Map.entry("ref", "The name of a branch or tag, which may have been deleted."),
+          Map.entry("prefix", "Only refs whose names start with this."),
+          Map.entry("type", "branch or tag; either when absent."),
+          Map.entry("expected", "Refuse unless the ref is at this commit."),
+          Map.entry(
+              "limit",
+              "Items on a page: %d when absent, and at most %d."
+                  .formatted(ApiRequests.DEFAULT_LIMIT, ApiRequests.MAX_LIMIT)),
+          Map.entry("pageToken", "The nextPageToken of the page before."));
   private static final Set<String> REQUIRED_PARAMETERS = Set.of("from", "to", "name", "ref");
 
   @Override

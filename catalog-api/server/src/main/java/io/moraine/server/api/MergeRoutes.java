@@ -37,7 +37,6 @@ import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
-import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 
 /** Merges. */
@@ -61,7 +60,13 @@ public final class MergeRoutes {
           @Content(
               mediaType = "application/json",
               schema = @Schema(implementation = MergeRequest.class)))
-  @APIResponseSchema(value = MergeResult.class, responseCode = "200")
+  @APIResponse(
+      responseCode = "200",
+      description = "What happened to each table",
+      content =
+          @Content(
+              mediaType = "application/json",
+              schema = @Schema(implementation = MergeResult.class)))
   @APIResponse(
       responseCode = "409",
       description = "Every conflict, or a branch that has moved",
@@ -77,9 +82,16 @@ public final class MergeRoutes {
     WriteContext context =
         new WriteContext(request.target(), Callers.of(http), request.message(), null);
     MergeOptions options =
-        new MergeOptions(request.source(), Boolean.TRUE.equals(request.dryRun()), request.expectedSource(), request.expectedTarget(), null, resolutions(request), List.of(), List.of());
-    MergeOutcome outcome =
-        catalog.merges().merge(context, options);
+        new MergeOptions(
+            request.source(),
+            Boolean.TRUE.equals(request.dryRun()),
+            request.expectedSource(),
+            request.expectedTarget(),
+            null,
+            resolutions(request),
+            List.of(),
+            List.of());
+    MergeOutcome outcome = catalog.merges().merge(context, options);
     List<MergedEntry> entries = outcome.steps().stream().map(this::entry).toList();
     if (outcome.status() == MergeOutcome.Status.CONFLICTED) {
       String message =

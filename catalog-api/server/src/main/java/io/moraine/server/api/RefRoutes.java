@@ -25,7 +25,7 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
-import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.ResponseStatus;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +74,11 @@ public final class RefRoutes {
           @Content(
               mediaType = "application/json",
               schema = @Schema(implementation = CreateRefRequest.class)))
-  @APIResponseSchema(value = Ref.class, responseCode = "201")
+  @APIResponse(
+      responseCode = "201",
+      description = "The new ref",
+      content =
+          @Content(mediaType = "application/json", schema = @Schema(implementation = Ref.class)))
   public Ref createRef(@Context RoutingContext http, InputStream body) {
     CreateRefRequest request = requests.read(http, body, CreateRefRequest.class);
     String from = requireNonNullElse(request.from(), catalog.revisions().defaultBranch());
