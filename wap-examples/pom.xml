@@ -111,6 +111,8 @@
                     ${spark.jvm.options} -classpath %classpath
                     io.moraine.examples.SparkWriteAuditPublish ${spark.example}
                   </commandlineArgs>
+                  <!-- A failed audit explains itself, and needs no stack trace from Maven. -->
+                  <successCodes>0,4</successCodes>
                   <environmentVariables>
                     <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
                   </environmentVariables>

@@ -15,6 +15,7 @@ import org.apache.spark.sql.SparkSession;
 /** Loads a day's orders on a branch, audits them, and publishes two tables in one merge. */
 public final class SparkWriteAuditPublish {
   private static final String AUTHOR = "daily-load";
+  private static final int EXIT_AUDIT_FAILED = 4;
 
   // Each query finds the rows that break its rule.
   private static final Map<String, String> CHECKS =
@@ -54,7 +55,7 @@ public final class SparkWriteAuditPublish {
     } finally {
       spark.stop();
     }
-    System.exit(failed.isEmpty() ? 0 : 1);
+    System.exit(failed.isEmpty() ? 0 : EXIT_AUDIT_FAILED);
   }
 
   static SparkSession.Builder localSpark() {
