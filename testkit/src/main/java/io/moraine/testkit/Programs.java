@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,8 +20,10 @@ import org.junit.jupiter.api.Assumptions;
 public final class Programs {
   private final List<Path> folders;
   private final boolean mandatory;
+  private final Consumer<String> console;
 
-  Programs(Path root, Map<String, String> environment) {
+  Programs(Path root, Map<String, String> environment, Consumer<String> console) {
+    this.console = console;
     Stream<Path> path =
         Pattern.compile(File.pathSeparator)
             .splitAsStream(environment.getOrDefault("PATH", ""))
@@ -50,7 +53,7 @@ public final class Programs {
   }
 
   private static Programs installed() {
-    return new Programs(Project.root(), System.getenv());
+    return new Programs(Project.root(), System.getenv(), System.err::println);
   }
 
   Path find(String name, String description, Predicate<Path> suitable) {
@@ -69,7 +72,7 @@ public final class Programs {
       return Assertions.fail(reason);
     }
     // Maven counts skipped tests, but keeps their reasons in its report files.
-    System.err.println("SKIPPED: " + reason);
+    console.accept("SKIPPED: " + reason);
     return Assumptions.abort(reason);
   }
 }
