@@ -34,10 +34,6 @@ public final class S3Server implements AutoCloseable {
       """
           .formatted(ACCESS_KEY, SECRET_KEY);
   private static final List<String> SERVICES = List.of("master", "volume", "filer", "s3");
-  // By default a new bucket gets seven volumes, and a young master holds all writes for 15 seconds
-  // between the first and the second.
-  private static final Map<String, String> ONE_VOLUME =
-      Map.of("WEED_MASTER_VOLUME_GROWTH_COPY_1", "1");
   private static final int PROBE_TIMEOUT_MILLIS = 30_000;
 
   private final Path weed;
@@ -50,7 +46,7 @@ public final class S3Server implements AutoCloseable {
     this.folder = Files.createDirectories(folder).toAbsolutePath();
     Files.writeString(folder.resolve("identities.json"), IDENTITIES);
     ports = freePorts();
-    process = ChildProcess.start(command(), ONE_VOLUME);
+    process = ChildProcess.start(command(), Map.of());
     awaitReady();
   }
 
@@ -94,7 +90,7 @@ public final class S3Server implements AutoCloseable {
   /** Starts again with the same objects and ports. */
   public void restart() {
     process.kill();
-    process = ChildProcess.start(command(), ONE_VOLUME);
+    process = ChildProcess.start(command(), Map.of());
     awaitReady();
   }
 
@@ -144,6 +140,10 @@ public final class S3Server implements AutoCloseable {
     URI probe = url("filer", "/buckets/" + BUCKET + "/.ready");
     process.await("SeaweedFS to take writes", () -> status("PUT", probe) / 100 == 2);
     process.await("SeaweedFS to tidy up", () -> status("DELETE", probe) / 100 == 2);
+    // Once it has a volume, a master holds S3 writes until it is 15 seconds old. No flag shortens
+    // that, and a test must not take it for a slow server.
+    URI assign = url("master", "/dir/assign?collection=" + BUCKET);
+    process.await("the master to warm up", () -> status("GET", assign) == 200);
     process.await("the S3 gateway", () -> status("GET", url("s3", "/status")) == 200);
   }
 
