@@ -7,6 +7,7 @@ import io.moraine.versionstore.commit.CommitQueues;
 import io.moraine.versionstore.commit.CommitRequest;
 import io.moraine.versionstore.commit.RecordUpdate;
 import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.graph.ChangeRecord;
 import io.moraine.versionstore.graph.Commit;
 import io.moraine.versionstore.graph.CommitInfo;
 import io.moraine.versionstore.graph.History;
@@ -20,8 +21,10 @@ import io.moraine.versionstore.storage.Space;
 import io.moraine.versionstore.storage.Storage;
 import io.moraine.versionstore.storage.Write;
 import io.moraine.versionstore.tree.Tree;
+import io.moraine.versionstore.tree.TreeBatch;
 import io.moraine.versionstore.tree.Trees;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +38,7 @@ public final class VersionStore {
 
   private final Storage storage;
   private final StoreIdentity identity;
+  private final Clock clock;
   private final Refs refs;
   private final Trees trees;
   private final History history;
@@ -43,6 +47,7 @@ public final class VersionStore {
   private VersionStore(Storage storage, StoreIdentity identity, Clock clock, long cacheBytes) {
     this.storage = storage;
     this.identity = identity;
+    this.clock = clock;
     refs = new Refs(storage, clock);
     trees = new Trees(storage, cacheBytes - cacheBytes / 8);
     history = new History(storage, cacheBytes / 8);
@@ -104,6 +109,23 @@ public final class VersionStore {
   /** Blocks until the commit is on disk or refused. After an exception its fate is unknown. */
   public CommitOutcome commit(RefName branch, CommitRequest request) {
     return queues.commit(branch, request);
+  }
+
+  /** Stores a commit that no ref points to yet. With a fixed parent it needs no precondition. */
+  public Commit commitDetached(Commit parent, CommitRequest request) {
+    TreeBatch batch = trees.newBatch();
+    Commit commit =
+        Commit.create(
+            List.of(parent),
+            batch.apply(parent.root(), request.edits()),
+            clock.millis(),
+            request.info());
+    List<Write> writes = new ArrayList<>(batch.writes());
+    writes.add(commit.toWrite());
+    request.changes().forEach(change -> writes.add(ChangeRecord.of(change, commit).toWrite()));
+    storage.publish(List.of(), writes);
+    batch.markStored();
+    return commit;
   }
 
   /** A record that stands outside all commits. */

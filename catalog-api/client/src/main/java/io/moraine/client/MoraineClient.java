@@ -12,10 +12,13 @@ import io.moraine.client.api.MergeRequest;
 import io.moraine.client.api.MergeResult;
 import io.moraine.client.api.Page;
 import io.moraine.client.api.PageRequest;
+import io.moraine.client.api.PickRequest;
+import io.moraine.client.api.RebaseRequest;
 import io.moraine.client.api.Ref;
 import io.moraine.client.api.RefType;
 import io.moraine.client.api.ReflogEntry;
 import io.moraine.client.api.ResetRequest;
+import io.moraine.client.api.RestoreRequest;
 import io.moraine.client.api.ServerInfo;
 import java.net.URI;
 import java.time.Duration;
@@ -169,6 +172,23 @@ public final class MoraineClient {
   /** Merges, or fails with the code {@code MERGE_CONFLICT} and every conflict. */
   public MergeResult merge(MergeRequest request) {
     return post("merges", request, new TypeReference<>() {});
+  }
+
+  /** Undoes one commit, or a whole merge, and keeps what came later. It fails as a merge does. */
+  public MergeResult revert(PickRequest request) {
+    return post("reverts", request, new TypeReference<>() {});
+  }
+
+  public MergeResult cherryPick(PickRequest request) {
+    return post("cherry-picks", request, new TypeReference<>() {});
+  }
+
+  public MergeResult rebase(RebaseRequest request) {
+    return post("rebases", request, new TypeReference<>() {});
+  }
+
+  public MergeResult restore(RestoreRequest request) {
+    return post("restores", request, new TypeReference<>() {});
   }
 
   private <T> T get(Query query, TypeReference<T> replyType) {

@@ -4,8 +4,12 @@ import io.moraine.core.error.Limits;
 import io.moraine.core.history.Diffs;
 import io.moraine.core.history.Logs;
 import io.moraine.core.merge.Merges;
+import io.moraine.core.merge.Picks;
+import io.moraine.core.merge.Restores;
+import io.moraine.core.merge.Workbench;
 import io.moraine.core.ref.RefManager;
 import io.moraine.core.revision.Revisions;
+import io.moraine.core.table.FieldIds;
 import io.moraine.core.table.Namespaces;
 import io.moraine.core.table.Relations;
 import io.moraine.core.table.Tables;
@@ -37,6 +41,8 @@ public final class Catalog implements AutoCloseable {
   private final Logs logs;
   private final Diffs diffs;
   private final Merges merges;
+  private final Picks picks;
+  private final Restores restores;
 
   public Catalog(Storage storage, CatalogSettings settings, Clock clock) {
     this.settings = settings;
@@ -60,11 +66,21 @@ public final class Catalog implements AutoCloseable {
     relations = new Relations(revisions, committer, limits);
     tables =
         new Tables(
-            relations, committer, warehouse, files, workers, settings.clientDeletes(), limits);
+            relations,
+            committer,
+            warehouse,
+            files,
+            workers,
+            new FieldIds(store, files),
+            settings.clientDeletes(),
+            limits);
     views = new Views(relations, committer, warehouse, files);
     logs = new Logs(store.history(), revisions);
     diffs = new Diffs(store.history(), revisions, files, io, workers);
-    merges = new Merges(store.history(), revisions, committer, files, workers, clock);
+    Workbench bench = new Workbench(store.history(), committer, files, io, workers, clock);
+    merges = new Merges(store.history(), revisions, bench);
+    picks = new Picks(store.history(), revisions, committer, bench);
+    restores = new Restores(store.history(), revisions, bench);
   }
 
   public CatalogSettings settings() {
@@ -109,6 +125,14 @@ public final class Catalog implements AutoCloseable {
 
   public Merges merges() {
     return merges;
+  }
+
+  public Picks picks() {
+    return picks;
+  }
+
+  public Restores restores() {
+    return restores;
   }
 
   @Override

@@ -1,9 +1,12 @@
 package io.moraine.format.diff;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.ContentFile;
@@ -11,8 +14,13 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
-/** The data and delete files that one snapshot has and another lacks, and the reverse. */
-public record FileDelta(List<ContentFile<?>> added, List<ContentFile<?>> removed) {
+/**
+ * The data and delete files that one snapshot has and another lacks, and the reverse.
+ *
+ * @param hasRenumberedFiles whether a file that both have differs in its sequence number
+ */
+public record FileDelta(
+    List<ContentFile<?>> added, List<ContentFile<?>> removed, boolean hasRenumberedFiles) {
 
   /** Reads only the manifests that the two snapshots do not share. */
   public static FileDelta between(
@@ -26,9 +34,16 @@ public record FileDelta(List<ContentFile<?>> added, List<ContentFile<?>> removed
     Map<FileId, ContentFile<?>> added = unshared(afterReader, afterManifests, beforeManifests);
     Set<FileId> kept = new HashSet<>(added.keySet());
     kept.retainAll(removed.keySet());
+    boolean renumbered =
+        kept.stream()
+            .anyMatch(
+                id ->
+                    !Objects.equals(
+                        requireNonNull(added.get(id)).dataSequenceNumber(),
+                        requireNonNull(removed.get(id)).dataSequenceNumber()));
     added.keySet().removeAll(kept);
     removed.keySet().removeAll(kept);
-    return new FileDelta(List.copyOf(added.values()), List.copyOf(removed.values()));
+    return new FileDelta(List.copyOf(added.values()), List.copyOf(removed.values()), renumbered);
   }
 
   private static Map<FileId, ContentFile<?>> unshared(

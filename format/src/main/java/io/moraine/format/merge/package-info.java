@@ -1,4 +1,7 @@
-/** Brings one version of a table into the history of another. */
+/**
+ * The three-way merge of one table. {@link io.moraine.format.merge.TableMerge} is the way in. A
+ * wrong merge corrupts data silently, so whatever the rules do not cover is a conflict.
+ */
 @NullMarked
 package io.moraine.format.merge;
 

@@ -9,6 +9,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.moraine.format.storage.Locations;
 import io.moraine.format.storage.Warehouse;
 import io.moraine.format.storage.WarehouseException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -22,6 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipException;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -88,10 +90,12 @@ public final class MetadataFiles {
 
   /** Writes a table's next file into its metadata folder, durably. */
   public MetadataFile<TableMetadata> write(TableMetadata table) {
-    String folder =
-        table.property(
-            TableProperties.WRITE_METADATA_LOCATION, Locations.child(table.location(), "metadata"));
-    return writeInto(folder, table);
+    return writeInto(folderOf(table), table);
+  }
+
+  public static String folderOf(TableMetadata table) {
+    return table.property(
+        TableProperties.WRITE_METADATA_LOCATION, Locations.child(table.location(), "metadata"));
   }
 
   public MetadataFile<TableMetadata> writeInto(String folder, TableMetadata table) {
@@ -216,7 +220,7 @@ public final class MetadataFiles {
     try (InputStream raw = input.newStream();
         InputStream in = isGzip(location) ? new GZIPInputStream(raw) : raw) {
       bytes = in.readNBytes(MAX_FILE_BYTES);
-    } catch (java.util.zip.ZipException | java.io.EOFException e) {
+    } catch (ZipException | EOFException e) {
       throw new DamagedFileException(location, "it is not whole gzip data");
     } catch (IOException | RuntimeException e) {
       throw new WarehouseException("read", location, e);

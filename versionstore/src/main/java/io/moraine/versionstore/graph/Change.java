@@ -14,7 +14,12 @@ import org.jspecify.annotations.Nullable;
  * @param value the table after the change, in the catalog's encoding
  */
 public record Change(
-    UUID id, Kind kind, List<UUID> predecessors, @Nullable UUID origin, Bytes value) {
+    UUID id,
+    Kind kind,
+    List<UUID> predecessors,
+    @Nullable UUID origin,
+    Bytes value,
+    Omitted omitted) {
 
   /** How a change came about. The codes are stored. */
   public enum Kind {
@@ -40,6 +45,16 @@ public record Change(
     int code() {
       return code;
     }
+  }
+
+  /**
+   * Changes that a merge absorbed without applying them.
+   *
+   * @param compactions left out because they conflicted
+   * @param repeats the target had them already, as a pick or as the origin of one
+   */
+  public record Omitted(List<UUID> compactions, List<UUID> repeats) {
+    public static final Omitted NONE = new Omitted(List.of(), List.of());
   }
 
   public Change {

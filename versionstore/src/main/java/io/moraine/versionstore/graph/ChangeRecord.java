@@ -27,7 +27,8 @@ public record ChangeRecord(Change change, Hash commit, long generation, long tim
             in.oneOf(Change.Kind.values(), Change.Kind::code),
             in.list(Decoder::uuid),
             in.optional(Decoder::uuid),
-            in.bytes());
+            in.bytes(),
+            new Change.Omitted(in.list(Decoder::uuid), in.list(Decoder::uuid)));
     return in.end(new ChangeRecord(change, in.hash(), in.number(), in.number()));
   }
 
@@ -42,6 +43,8 @@ public record ChangeRecord(Change change, Hash commit, long generation, long tim
             .list(change.predecessors(), Encoder::uuid)
             .optional(change.origin(), Encoder::uuid)
             .bytes(change.value())
+            .list(change.omitted().compactions(), Encoder::uuid)
+            .list(change.omitted().repeats(), Encoder::uuid)
             .hash(commit)
             .number(generation)
             .number(timeMillis)

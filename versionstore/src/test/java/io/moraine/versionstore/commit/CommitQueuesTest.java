@@ -83,7 +83,8 @@ class CommitQueuesTest extends StoreFixture {
 
   @Test
   void aBrokenRequestFailsAlone() throws Exception {
-    Change unwritable = new Change(new UUID(1, 2), Change.Kind.EDIT, List.of(), null, null);
+    Change unwritable =
+        new Change(new UUID(1, 2), Change.Kind.EDIT, List.of(), null, null, Change.Omitted.NONE);
     Hash root = ref(MAIN).commit();
     holdMain();
     var first = enqueue(put("a", "1"));

@@ -125,7 +125,9 @@ class CommitTest extends StoreFixture {
     nowMillis.set(9000);
     Commit source = commit(ETL, put("b", "2"));
     nowMillis.set(2000);
-    Change change = new Change(new UUID(1, 2), Change.Kind.EDIT, List.of(), null, utf8("v"));
+    Change change =
+        new Change(
+            new UUID(1, 2), Change.Kind.EDIT, List.of(), null, utf8("v"), Change.Omitted.NONE);
 
     Commit merged = commit(MAIN, merge(source.id(), change));
 

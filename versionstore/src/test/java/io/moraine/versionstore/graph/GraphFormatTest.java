@@ -34,14 +34,21 @@ class GraphFormatTest {
   void pinsAChangeRecord() {
     UUID id = new UUID(1, 2);
     Change change =
-        new Change(id, Change.Kind.PICK, List.of(new UUID(3, 4)), new UUID(5, 6), Bytes.utf8("v"));
+        new Change(
+            id,
+            Change.Kind.PICK,
+            List.of(new UUID(3, 4)),
+            new UUID(5, 6),
+            Bytes.utf8("v"),
+            new Change.Omitted(List.of(new UUID(7, 8)), List.of()));
     ChangeRecord stored = new ChangeRecord(change, HASH_A, 7, 1000);
 
     Golden.assertFormat(
         stored,
         stored.toWrite().value(),
         bytes -> ChangeRecord.decode(id, bytes),
-        "01 04 01%016x%016x 01%016x%016x 0176 %s 07 e807".formatted(3, 4, 5, 6, HASH_A));
+        "01 04 01%016x%016x 01%016x%016x 0176 01%016x%016x 00 %s 07 e807"
+            .formatted(3, 4, 5, 6, 7, 8, HASH_A));
     assertThat(stored.toWrite().key()).hasToString("00000000000000010000000000000002");
   }
 

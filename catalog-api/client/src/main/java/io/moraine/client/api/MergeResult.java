@@ -3,10 +3,11 @@ package io.moraine.client.api;
 import java.util.List;
 
 /**
- * A merge without conflicts.
+ * A merge, revert, cherry-pick, rebase or restore without conflicts.
  *
- * @param outcome {@code merged}, {@code already-merged}, or {@code mergeable} for a dry run
- * @param source the commit that was merged
+ * @param outcome {@code merged}, {@code already-merged}, or {@code mergeable} for a dry run; of the
+ *     other operations {@code applied}, {@code unchanged} or {@code applicable}
+ * @param source the commit that was merged, reverted, picked, rebased onto or restored from
  * @param target the target's commit before the merge
  * @param commit the target's commit now
  */

@@ -6,8 +6,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a merge does with one namespace, table or view.
  *
- * @param action {@code added}, {@code taken} (the source's version), {@code combined} (both sides'
- *     changes), {@code dropped}, {@code ours} or {@code theirs}
+ * @param action {@code added}, {@code taken} (only the source changed it), {@code replayed} (the
+ *     source's snapshots on top of the target's), {@code combined} (both changed it, and no
+ *     snapshot needed a replay), {@code dropped}, {@code reverted}, {@code restored}, {@code ours}
+ *     or {@code theirs}
  * @param previousName its name on the target, when the merge renames it
  * @param discarded with {@code ours} and {@code theirs}: the commits whose changes to it are lost,
  *     the newest first, at most 20 of {@code discardedCount}

@@ -3,8 +3,10 @@ package io.moraine.core.entry;
 import io.moraine.format.metadata.MetadataFile;
 import io.moraine.format.metadata.Totals;
 import java.util.Map;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.view.ViewMetadata;
+import org.jspecify.annotations.Nullable;
 
 /** What an entry holds. */
 public sealed interface Content {
@@ -20,14 +22,18 @@ public sealed interface Content {
     }
   }
 
-  /** A table's or view's metadata file, and what a listing shows without opening it. */
-  record Metadata(String location, Totals totals) implements Content {
+  /** A table's or view's metadata file, and what listings and merges need without opening it. */
+  record Metadata(String location, @Nullable Long snapshotId, Totals totals) implements Content {
     public static Metadata ofTable(MetadataFile<TableMetadata> file) {
-      return new Metadata(file.location(), Totals.of(file.metadata()));
+      Snapshot current = file.metadata().currentSnapshot();
+      return new Metadata(
+          file.location(),
+          current == null ? null : current.snapshotId(),
+          Totals.of(file.metadata()));
     }
 
     public static Metadata ofView(MetadataFile<ViewMetadata> file) {
-      return new Metadata(file.location(), Totals.UNKNOWN);
+      return new Metadata(file.location(), null, Totals.UNKNOWN);
     }
   }
 }

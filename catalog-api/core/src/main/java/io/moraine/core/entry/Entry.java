@@ -25,12 +25,13 @@ public record Entry(EntryKind kind, UUID id, Name name, UUID change, Content con
 
   public static Entry decode(Bytes bytes) {
     Decoder in = Decoder.versioned(bytes, "entry", FORMAT_VERSION);
-    return new Entry(
-        in.oneOf(EntryKind.values(), EntryKind::code),
-        in.uuid(),
-        new Name(in.list(Decoder::text)),
-        in.uuid(),
-        decodeContent(in));
+    return in.end(
+        new Entry(
+            in.oneOf(EntryKind.values(), EntryKind::code),
+            in.uuid(),
+            new Name(in.list(Decoder::text)),
+            in.uuid(),
+            decodeContent(in)));
   }
 
   private static Content decodeContent(Decoder in) {
@@ -40,6 +41,7 @@ public record Entry(EntryKind kind, UUID id, Name name, UUID change, Content con
       default ->
           new Content.Metadata(
               in.text(),
+              in.optional(Decoder::fixed),
               new Totals(
                   in.optional(Decoder::number),
                   in.optional(Decoder::number),
@@ -61,6 +63,7 @@ public record Entry(EntryKind kind, UUID id, Name name, UUID change, Content con
       Totals totals = metadata.totals();
       out.number(METADATA)
           .text(metadata.location())
+          .optional(metadata.snapshotId(), Encoder::fixed)
           .optional(totals.rows(), Encoder::number)
           .optional(totals.dataFiles(), Encoder::number)
           .optional(totals.deleteFiles(), Encoder::number)

@@ -7,6 +7,7 @@ import io.moraine.versionstore.graph.History;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
@@ -14,17 +15,14 @@ import java.util.stream.Stream;
  * hold no change of their own.
  *
  * @param onlyOurs the newest first
- * @param bases the best versions that both descend from
  */
-public record Divergence(
-    List<ChangeRecord> onlyOurs, List<ChangeRecord> onlyTheirs, List<ChangeRecord> bases) {
+public record Divergence(List<ChangeRecord> onlyOurs, List<ChangeRecord> onlyTheirs) {
 
-  public static Divergence between(Entry ours, Entry theirs, History history) {
+  public static Divergence between(UUID ours, UUID theirs, History history) {
     List<ChangeRecord> onlyOurs = new ArrayList<>();
     List<ChangeRecord> onlyTheirs = new ArrayList<>();
-    List<ChangeRecord> bases =
-        history.changes().compare(ours.change(), theirs.change(), onlyOurs::add, onlyTheirs::add);
-    return new Divergence(withoutMerges(onlyOurs), withoutMerges(onlyTheirs), bases);
+    history.changes().compare(ours, theirs, onlyOurs::add, onlyTheirs::add);
+    return new Divergence(withoutMerges(onlyOurs), withoutMerges(onlyTheirs));
   }
 
   /** All changes that led to a version, the newest first. */
@@ -33,7 +31,7 @@ public record Divergence(
   }
 
   /** Whether two versions have absorbed the same changes, whatever their metadata files. */
-  static boolean isNone(Entry one, Entry other, History history) {
+  public static boolean isNone(Entry one, Entry other, History history) {
     ChangeRecord newer =
         Stream.of(one, other)
             .map(entry -> history.changes().get(entry.change()))
@@ -42,7 +40,7 @@ public record Divergence(
     if (newer.change().kind() != Change.Kind.MERGE) {
       return one.change().equals(other.change());
     }
-    Divergence divergence = between(one, other, history);
+    Divergence divergence = between(one.change(), other.change(), history);
     return divergence.onlyOurs.isEmpty() && divergence.onlyTheirs.isEmpty();
   }
 

@@ -4,9 +4,10 @@ import io.moraine.versionstore.encoding.Hash;
 import java.util.List;
 
 /**
- * How a merge ended. A conflict is an answer, and lists every entry concerned.
+ * How a merge, revert, pick, rebase or restore ended. A conflict is an answer, and lists every
+ * entry concerned.
  *
- * @param target the target's commit before the merge
+ * @param target the target's commit before
  * @param head the target's commit now
  */
 public record MergeOutcome(
@@ -15,13 +16,20 @@ public record MergeOutcome(
     Hash target,
     Hash head,
     List<MergeStep> steps,
-    List<MergeConflict> conflicts) {
+    List<MergeConflict> conflicts,
+    List<String> warnings) {
 
-  /** The names are part of the API. */
+  /** What became of the target. */
   public enum Status {
     MERGED,
+    /** There was nothing to do. */
     ALREADY_MERGED,
+    /** A dry run found no conflict. */
     MERGEABLE,
     CONFLICTED
+  }
+
+  MergeOutcome landed(Hash before, Hash after) {
+    return new MergeOutcome(Status.MERGED, source, before, after, steps, conflicts, warnings);
   }
 }

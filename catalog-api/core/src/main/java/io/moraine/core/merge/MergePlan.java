@@ -1,56 +1,148 @@
 package io.moraine.core.merge;
 
+import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.Keys;
+import io.moraine.core.entry.Name;
+import io.moraine.format.merge.MergeInput.Purpose;
+import io.moraine.format.merge.TableConflict;
 import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.encoding.Hash;
+import io.moraine.versionstore.graph.ChangeRecord;
+import io.moraine.versionstore.graph.History;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** The steps of a merge, and its conflicts. */
+/** The steps of one commit, with conflicts and warnings. Several threads may add to it. */
 final class MergePlan {
-  private final Map<UUID, MergeStep> steps = new LinkedHashMap<>();
+  private final History history;
+  private final Map<UUID, MergeStep> steps = new HashMap<>();
   private final List<MergeConflict> conflicts = new ArrayList<>();
+  private final Set<String> warnings = new TreeSet<>();
 
-  void add(MergeStep step) {
+  MergePlan(History history) {
+    this.history = history;
+  }
+
+  synchronized void add(MergeStep step) {
     steps.put(step.id(), step);
   }
 
-  void add(MergeConflict conflict) {
+  synchronized void add(MergeConflict conflict) {
     conflicts.add(conflict);
   }
 
-  Optional<MergeStep> stepOf(UUID id) {
+  /** Where a conflict lies between definitions and no two changes, it names each side's latest. */
+  void add(Entry entry, Name name, TableConflict conflict, Combination pair) {
+    List<ChangeRecord> unseen =
+        pair.unshared().ours().isEmpty() ? pair.leftOut() : pair.unshared().ours();
+    add(
+        entry,
+        name,
+        new TableConflict(
+            conflict.rule(),
+            conflict.message(),
+            orLatest(conflict.ours(), unseen),
+            orLatest(conflict.theirs(), pair.incoming())),
+        pair.purpose());
+  }
+
+  void add(Entry entry, Name name, TableConflict conflict, Purpose purpose) {
+    String message =
+        purpose == Purpose.REVERT
+            ? conflict.message().replace("he source", "he revert")
+            : conflict.message();
+    add(
+        new MergeConflict(
+            entry.kind(),
+            name,
+            conflict.rule(),
+            message,
+            commitOf(conflict.ours()),
+            commitOf(conflict.theirs()),
+            WaysOut.of(conflict.rule(), purpose, entry.kind())));
+  }
+
+  /** Takes in a later commit's plan, for a report on both. */
+  synchronized void addAll(MergePlan later) {
+    later
+        .steps()
+        .forEach(
+            step ->
+                steps.merge(
+                    step.id(),
+                    step,
+                    (first, last) ->
+                        new MergeStep(
+                            first.ours(),
+                            last.theirs(),
+                            first.wasLive() || !last.isLive() ? last.action() : first.action(),
+                            last.name(),
+                            last.next(),
+                            last.provenance(),
+                            List.of())));
+    conflicts.addAll(later.conflicts);
+    warnings.addAll(later.warnings);
+  }
+
+  synchronized void warn(Name name, List<String> messages) {
+    messages.forEach(message -> warnings.add(name + ": " + message));
+  }
+
+  synchronized Optional<MergeStep> stepOf(UUID id) {
     return Optional.ofNullable(steps.get(id));
   }
 
-  List<MergeStep> steps() {
-    return List.copyOf(steps.values());
+  /** In the order of names. */
+  synchronized List<MergeStep> steps() {
+    return steps.values().stream().sorted(Comparator.comparing(MergePlan::keyOf)).toList();
   }
 
-  /** The steps to show to a person, in the order of names, without those in conflict. */
-  List<MergeStep> visibleSteps() {
-    Set<Bytes> inConflict =
+  synchronized boolean hasConflicts() {
+    return !conflicts.isEmpty();
+  }
+
+  @Nullable Hash commitOf(@Nullable UUID change) {
+    return change == null ? null : history.changes().get(change).commit();
+  }
+
+  /** The outcome so far, listing the steps that a person would see and that are not in conflict. */
+  synchronized MergeOutcome toOutcome(
+      MergeOutcome.Status unlessConflicted, Hash source, Hash target) {
+    Function<MergeConflict, Bytes> conflictKey =
+        conflict -> Keys.ofName(conflict.kind(), conflict.name());
+    Set<Bytes> inConflict = conflicts.stream().map(conflictKey).collect(Collectors.toSet());
+    return new MergeOutcome(
+        conflicts.isEmpty() ? unlessConflicted : MergeOutcome.Status.CONFLICTED,
+        source,
+        target,
+        target,
+        steps().stream()
+            .filter(
+                step ->
+                    step.action() != MergeStep.Action.UNCHANGED
+                        && !inConflict.contains(keyOf(step)))
+            .toList(),
         conflicts.stream()
-            .map(conflict -> Keys.ofName(conflict.kind(), conflict.name()))
-            .collect(Collectors.toSet());
-    Function<MergeStep, Bytes> keyOf = step -> Keys.ofName(step.kind(), step.name());
-    return steps.values().stream()
-        .filter(MergeStep::isVisible)
-        .filter(step -> !inConflict.contains(keyOf.apply(step)))
-        .sorted(Comparator.comparing(keyOf))
-        .toList();
+            .sorted(Comparator.comparing(conflictKey).thenComparing(MergeConflict::rule))
+            .toList(),
+        List.copyOf(warnings));
   }
 
-  List<MergeConflict> conflicts() {
-    return conflicts.stream()
-        .sorted(Comparator.comparing(conflict -> Keys.ofName(conflict.kind(), conflict.name())))
-        .toList();
+  private static Bytes keyOf(MergeStep step) {
+    return Keys.ofName(step.kind(), step.name());
+  }
+
+  private static @Nullable UUID orLatest(@Nullable UUID change, List<ChangeRecord> changes) {
+    return change != null || changes.isEmpty() ? change : changes.get(changes.size() - 1).id();
   }
 }

@@ -6,18 +6,19 @@ import io.moraine.core.entry.Content;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Name;
+import io.moraine.core.write.Provenance;
 import io.moraine.versionstore.graph.ChangeRecord;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a merge does with one entry.
+ * What happens to one entry.
  *
  * @param ours the target's version, which may be a dropped one; null if it never had the entry
  * @param theirs the source's, likewise
- * @param content what the entry is to hold; a table taken from the source still gets a new file
  * @param discarded the changes that a resolution throws away, the newest first
  */
 public record MergeStep(
@@ -25,22 +26,32 @@ public record MergeStep(
     @Nullable Entry theirs,
     Action action,
     Name name,
-    Content content,
+    Next next,
+    Provenance provenance,
     List<ChangeRecord> discarded) {
 
   /** The names are part of the API. */
   public enum Action {
     ADDED,
     TAKEN,
+    REPLAYED,
     COMBINED,
     DROPPED,
+    RESTORED,
+    REVERTED,
     OURS,
-    THEIRS
+    THEIRS,
+    /** Only the change record is new; this is never shown. */
+    UNCHANGED
   }
 
-  static MergeStep of(
-      @Nullable Entry ours, Entry theirs, Action action, Name name, Content content) {
-    return new MergeStep(ours, theirs, action, name, content, List.of());
+  /**
+   * What the entry is to hold. Files are written only once the whole merge is known to be clean.
+   */
+  public record Next(boolean isLive, Supplier<Content> writer) {
+    static Next of(Content content) {
+      return new Next(!content.equals(Content.DROPPED), () -> content);
+    }
   }
 
   public EntryKind kind() {
@@ -52,28 +63,19 @@ public record MergeStep(
   }
 
   boolean isLive() {
-    return !content.equals(Content.DROPPED);
+    return next.isLive();
   }
 
   boolean wasLive() {
     return ours != null && ours.isLive();
   }
 
-  /** Whether a person would see it: not so for a table that came and went on the source. */
-  boolean isVisible() {
-    boolean changesNothing =
-        ours != null && ours.content().equals(content) && ours.name().equals(name);
-    return action == Action.OURS
-        || action == Action.THEIRS
-        || ((isLive() || wasLive()) && !changesNothing);
-  }
-
-  /** Its name on the target, if the merge gives it another. */
+  /** Its name on the target, if it gets another. */
   public Optional<Name> previousName() {
     return Optional.ofNullable(ours)
         .filter(Entry::isLive)
         .map(Entry::name)
-        .filter(old -> !old.equals(name));
+        .filter(old -> isLive() && !old.equals(name));
   }
 
   private Entry either() {

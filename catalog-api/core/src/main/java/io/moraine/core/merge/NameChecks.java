@@ -5,9 +5,9 @@ import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Keys;
 import io.moraine.core.entry.Name;
 import io.moraine.core.write.Draft;
+import io.moraine.format.merge.Rule;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.Hash;
-import io.moraine.versionstore.graph.History;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -21,13 +21,12 @@ import org.jspecify.annotations.Nullable;
 final class NameChecks {
   private final Draft target;
   private final MergePlan plan;
-  private final History history;
+
   private final Map<Bytes, MergeStep> holders = new HashMap<>();
 
-  NameChecks(Draft target, MergePlan plan, History history) {
+  NameChecks(Draft target, MergePlan plan) {
     this.target = target;
     this.plan = plan;
-    this.history = history;
   }
 
   void run() {
@@ -59,7 +58,7 @@ final class NameChecks {
       conflict(
           step.kind(),
           step.name(),
-          "name-taken",
+          Rule.NAME_TAKEN,
           "The name %s is held by one table or view on the target and by another on the source"
               .formatted(step.name()),
           ours,
@@ -89,7 +88,7 @@ final class NameChecks {
       conflict(
           step.kind(),
           step.name(),
-          "namespace-dropped",
+          Rule.NAMESPACE_DROPPED,
           "%s %s needs the namespace %s, which was dropped"
               .formatted(step.kind().title(), step.name(), parent),
           target.byId(id).orElse(null),
@@ -111,7 +110,7 @@ final class NameChecks {
         conflict(
             EntryKind.NAMESPACE,
             namespace.name(),
-            "namespace-not-empty",
+            Rule.NAMESPACE_NOT_EMPTY,
             "Namespace %s was dropped on the source, but holds the %s %s on the target"
                 .formatted(namespace.name(), entry.kind(), entry.name()),
             entry,
@@ -127,7 +126,7 @@ final class NameChecks {
   private void conflict(
       EntryKind kind,
       Name name,
-      String rule,
+      Rule rule,
       String message,
       @Nullable Entry ours,
       @Nullable Entry theirs,
@@ -136,6 +135,6 @@ final class NameChecks {
   }
 
   private @Nullable Hash commitOf(@Nullable Entry entry) {
-    return entry == null ? null : history.changes().get(entry.change()).commit();
+    return entry == null ? null : plan.commitOf(entry.change());
   }
 }

@@ -1,4 +1,8 @@
-/** Merging a revision into a branch. Tables are followed by UUID, through their change records. */
+/**
+ * Merge, revert, cherry-pick, rebase and restore. Entries are followed by UUID, and their change
+ * records say exactly what each side has absorbed, so repeated, back-and-forth and criss-cross
+ * merges need no special care.
+ */
 @NullMarked
 package io.moraine.core.merge;
 

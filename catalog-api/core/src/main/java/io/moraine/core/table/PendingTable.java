@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
 
 /**
  * A table inside a transaction.
@@ -30,18 +31,30 @@ record PendingTable(Name name, Optional<Base> base, TableMetadata metadata) {
   private static final List<String> ENGINE_KEYS =
       List.of("engine-name", "engine-version", "app-id", "app-name");
 
-  record Base(Entry entry, TableMetadata metadata) {}
+  record Base(Entry entry, TableMetadata metadata, FieldIds.Mark mark) {}
 
   static PendingTable created(Name name, TableMetadata metadata) {
     return new PendingTable(name, Optional.empty(), metadata);
   }
 
-  static PendingTable existing(Entry entry, TableMetadata metadata) {
-    return new PendingTable(entry.name(), Optional.of(new Base(entry, metadata)), metadata);
+  static PendingTable existing(Entry entry, TableMetadata metadata, FieldIds.Mark mark) {
+    return new PendingTable(
+        entry.name(),
+        Optional.of(new Base(entry, metadata, mark)),
+        FieldIds.raised(metadata, mark));
   }
 
   PendingTable with(TableMetadata updated) {
     return new PendingTable(name, base, updated);
+  }
+
+  UpdateTableRequest asServed(UpdateTableRequest request) {
+    return base.map(old -> FieldIds.asServed(request, old.metadata().lastColumnId(), old.mark()))
+        .orElse(request);
+  }
+
+  void claimFieldIds(Draft draft) {
+    base.ifPresent(old -> FieldIds.claim(old.metadata(), metadata, old.mark(), draft));
   }
 
   boolean isChanged() {

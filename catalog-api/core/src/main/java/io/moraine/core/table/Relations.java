@@ -15,6 +15,7 @@ import io.moraine.core.write.WriteContext;
 import io.moraine.format.metadata.DamagedFileException;
 import io.moraine.format.storage.WarehouseException;
 import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.ref.Ref;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -80,6 +81,16 @@ public final class Relations {
           draft.describe("Rename %s %s to %s".formatted(kind, from, to));
           return "";
         });
+  }
+
+  /** Whether what is loaded under this name can be committed to. */
+  boolean isWritable(String revision, Name name) {
+    return !name.last().contains("@")
+        && revisions
+            .resolve(revision)
+            .ref()
+            .filter(ref -> ref.kind() == Ref.Kind.BRANCH)
+            .isPresent();
   }
 
   void checkNewName(Draft draft, EntryKind kind, Name name) {

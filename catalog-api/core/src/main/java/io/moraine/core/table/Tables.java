@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
@@ -41,6 +42,7 @@ public final class Tables {
   private final Warehouse warehouse;
   private final MetadataFiles files;
   private final FileWorkers workers;
+  private final FieldIds fieldIds;
   private final ClientDeletes clientDeletes;
   private final TableEditor editor;
   private final Limits limits;
@@ -54,6 +56,7 @@ public final class Tables {
       Warehouse warehouse,
       MetadataFiles files,
       FileWorkers workers,
+      FieldIds fieldIds,
       ClientDeletes clientDeletes,
       Limits limits) {
     this.relations = relations;
@@ -61,6 +64,7 @@ public final class Tables {
     this.warehouse = warehouse;
     this.files = files;
     this.workers = workers;
+    this.fieldIds = fieldIds;
     this.clientDeletes = clientDeletes;
     this.editor = new TableEditor(clientDeletes);
     this.limits = limits;
@@ -68,7 +72,8 @@ public final class Tables {
 
   public MetadataFile<TableMetadata> load(String revision, Name name) {
     return served(
-        Relations.loading(relations.require(EntryKind.TABLE, revision, name), files::table));
+        Relations.loading(relations.require(EntryKind.TABLE, revision, name), files::table),
+        () -> relations.isWritable(revision, name));
   }
 
   /** The metadata for a create that the client will commit later. Nothing is stored. */
@@ -156,7 +161,7 @@ public final class Tables {
         table = PendingTable.created(update.name(), commitCreate(draft, update, newIds));
       } else {
         table = table == null ? open(draft, update.name()) : table;
-        table = table.with(editor.apply(table.metadata(), update.request()));
+        table = table.with(editor.apply(table.metadata(), table.asServed(update.request())));
       }
       pending.put(update.name(), table);
     }
@@ -164,6 +169,7 @@ public final class Tables {
     changed.stream()
         .filter(PendingTable::hasNewLocation)
         .forEach(table -> warehouse.checkChosenFolder(table.metadata().location()));
+    changed.forEach(table -> table.claimFieldIds(draft));
     Iterator<MetadataFile<TableMetadata>> written =
         workers.map(changed, table -> draft.wrote(files.write(table.metadata()))).iterator();
     PendingTable.describeAll(changed, draft);
@@ -179,7 +185,8 @@ public final class Tables {
 
   private PendingTable open(Draft draft, Name name) {
     Entry entry = Relations.requireWritable(draft, EntryKind.TABLE, name);
-    return PendingTable.existing(entry, files.table(entry.metadataLocation()).metadata());
+    return PendingTable.existing(
+        entry, files.table(entry.metadataLocation()).metadata(), fieldIds.markOf(entry.id()));
   }
 
   private TableMetadata newTable(Draft draft, Name name, CreateTableRequest request) {
@@ -213,11 +220,18 @@ public final class Tables {
   private MetadataFile<TableMetadata> commitOne(
       WriteContext context, Name name, Function<Draft, String> operation) {
     String location = committer.commit(context, Relations.locksOf(List.of(name)), operation);
-    return Relations.afterCommit(location, stored -> served(files.table(stored)));
+    return Relations.afterCommit(location, stored -> served(files.table(stored), () -> true));
   }
 
-  /** A file may date from a time when the server let clients delete. */
-  private MetadataFile<TableMetadata> served(MetadataFile<TableMetadata> file) {
+  private MetadataFile<TableMetadata> served(
+      MetadataFile<TableMetadata> stored, BooleanSupplier isWritable) {
+    FieldIds.Mark mark = fieldIds.markOf(UUID.fromString(stored.metadata().uuid()));
+    MetadataFile<TableMetadata> file =
+        mark.value() > stored.metadata().lastColumnId() && isWritable.getAsBoolean()
+            ? fieldIds.served(stored, mark)
+            : stored;
+    // A file may date from a time when the server let clients delete.
+
     TableMetadata safe = clientDeletes.enforce(file.metadata());
     return safe.changes().isEmpty() ? file : MetadataFile.servedAs(file.location(), safe);
   }

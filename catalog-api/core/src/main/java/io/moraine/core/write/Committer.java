@@ -82,7 +82,7 @@ public final class Committer {
                 .orElseGet(() -> commitFirstTime(context, key, nameKeys, operation)));
   }
 
-  /** Commits a merge, or another operation that a repeat leaves without effect anyway. */
+  /** Commits an operation that takes no idempotency key, such as a merge. */
   public <R> Landed<R> land(
       WriteContext context,
       RefMove.Operation kind,
@@ -98,6 +98,17 @@ public final class Committer {
       return operation.apply(draft);
     } finally {
       discard(draft);
+    }
+  }
+
+  /** Runs an operation that builds commits on {@code start} and may move the branch there. */
+  public <R> R rewrite(WriteContext context, Commit start, Function<Rewrite, R> operation) {
+    Ref branch = revisions.requireBranch(context.revision());
+    Rewrite rewrite = new Rewrite(store, revisions, branch, start);
+    try {
+      return gate.pass(branch.name(), RefMove.Operation.RESET, () -> operation.apply(rewrite));
+    } finally {
+      rewrite.abandoned().forEach(this::discard);
     }
   }
 
@@ -181,7 +192,8 @@ public final class Committer {
       return Optional.of(new Landed<>(result, Optional.of(committed.commit())));
     }
     discard(draft);
-    if (outcome instanceof CommitOutcome.RecordChanged) {
+    IdempotencyKey key = context.key();
+    if (key != null && outcome.equals(new CommitOutcome.RecordChanged(Receipts.recordKey(key)))) {
       throw new ReceiptExists();
     }
     return Optional.empty();

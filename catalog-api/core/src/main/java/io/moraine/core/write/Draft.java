@@ -33,6 +33,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,7 @@ public final class Draft extends Entries {
   private final Map<Bytes, Precondition> reads = new HashMap<>();
   private final List<Precondition> conditions = new ArrayList<>();
   private final Map<UUID, Step> steps = new LinkedHashMap<>();
+  private final List<RecordUpdate> records = new ArrayList<>();
   private final List<Hash> mergedParents = new ArrayList<>();
   private final Map<String, String> properties = new HashMap<>();
   private final Queue<String> writtenFiles = new ConcurrentLinkedQueue<>();
@@ -109,20 +111,14 @@ public final class Draft extends Entries {
   public void create(EntryKind kind, UUID id, Name name, Content content) {
     Entry dropped = byId(id).orElse(null);
     record(
-        dropped,
-        new Entry(kind, id, name, UUID.randomUUID(), content),
-        Change.Kind.EDIT,
-        dropped == null ? List.of() : List.of(dropped.change()),
-        null);
+        dropped, new Entry(kind, id, name, UUID.randomUUID(), content), Provenance.editOf(dropped));
   }
 
   public void update(Entry before, Name name, Content content) {
     record(
         before,
         new Entry(before.kind(), before.id(), name, UUID.randomUUID(), content),
-        Change.Kind.EDIT,
-        List.of(before.change()),
-        null);
+        Provenance.editOf(before));
   }
 
   public void drop(Entry before) {
@@ -130,16 +126,23 @@ public final class Draft extends Entries {
   }
 
   /** Sets an entry's next version, with the change that leads to it. Once for each id. */
-  public void record(
-      @Nullable Entry before,
-      Entry after,
-      Change.Kind kind,
-      List<UUID> predecessors,
-      @Nullable UUID origin) {
-    Change change = new Change(after.change(), kind, predecessors, origin, after.encode());
+  public void record(@Nullable Entry before, Entry after, Provenance from) {
+    Change change =
+        new Change(
+            after.change(),
+            from.kind(),
+            from.predecessors(),
+            from.origin(),
+            after.encode(),
+            from.omitted());
     if (steps.put(after.id(), new Step(before, after, change)) != null) {
       throw new IllegalStateException("One commit has two changes of " + after.name());
     }
+  }
+
+  /** Changes a record outside the tree with the commit; if it has moved, the draft is redone. */
+  public void updateRecord(RecordUpdate update) {
+    records.add(update);
   }
 
   public void addParent(Hash commit) {
@@ -161,8 +164,12 @@ public final class Draft extends Entries {
 
   /** Notes a file to remove if the draft certainly did not land. Any thread may call this. */
   public <M> MetadataFile<M> wrote(MetadataFile<M> file) {
-    writtenFiles.add(file.location());
+    wroteFile(file.location());
     return file;
+  }
+
+  public void wroteFile(String location) {
+    writtenFiles.add(location);
   }
 
   Collection<String> writtenFiles() {
@@ -173,7 +180,7 @@ public final class Draft extends Entries {
     return steps.isEmpty() && mergedParents.isEmpty();
   }
 
-  CommitRequest toRequest(WriteContext context, List<RecordUpdate> records) {
+  CommitRequest toRequest(WriteContext context, List<RecordUpdate> receipts) {
     List<Edit> edits = edits();
     List<Precondition> preconditions = new ArrayList<>(reads.values());
     preconditions.addAll(conditions);
@@ -188,7 +195,7 @@ public final class Draft extends Entries {
         edits,
         mergedParents,
         steps.values().stream().map(Step::change).toList(),
-        records);
+        Stream.concat(receipts.stream(), records.stream()).toList());
   }
 
   /** All names are vacated before any is taken, so that two entries can swap theirs. */

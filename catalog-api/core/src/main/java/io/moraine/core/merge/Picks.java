@@ -1,0 +1,222 @@
+package io.moraine.core.merge;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.moraine.core.entry.Entry;
+import io.moraine.core.entry.Lake;
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.ref.ExpectedCommit;
+import io.moraine.core.revision.Revisions;
+import io.moraine.core.write.Committer;
+import io.moraine.core.write.Draft;
+import io.moraine.core.write.Rewrite;
+import io.moraine.core.write.WriteContext;
+import io.moraine.format.merge.Isolation;
+import io.moraine.format.merge.MergeInput.Purpose;
+import io.moraine.format.merge.Rule;
+import io.moraine.versionstore.encoding.Hash;
+import io.moraine.versionstore.graph.Change;
+import io.moraine.versionstore.graph.Commit;
+import io.moraine.versionstore.graph.CommitInfo;
+import io.moraine.versionstore.graph.History;
+import io.moraine.versionstore.ref.Ref;
+import io.moraine.versionstore.ref.RefMove;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/** Revert, cherry-pick and rebase: single commits, on the engine that merges. */
+public final class Picks {
+  private final History history;
+  private final Revisions revisions;
+  private final Committer committer;
+  private final Workbench bench;
+
+  public Picks(History history, Revisions revisions, Committer committer, Workbench bench) {
+    this.history = history;
+    this.revisions = revisions;
+    this.committer = committer;
+    this.bench = bench;
+  }
+
+  /** Undoes a commit of the branch, or all that a merge brought to its target, as a new commit. */
+  public MergeOutcome revert(WriteContext context, MergeOptions options) {
+    Commit commit = withParent(options.source());
+    // Rows that came later are what a revert is meant to keep, wherever they landed.
+    return applyOne(
+        context,
+        options,
+        commit,
+        Purpose.REVERT,
+        Isolation.SNAPSHOT,
+        draft -> {
+          if (!isAncestor(commit.id(), draft.branch().commit())) {
+            throw CatalogException.invalid(
+                    "The commit %s is not in the history of %s"
+                        .formatted(commit.id().abbreviated(), draft.branch().name()))
+                .withHint("Revert it on a branch that has it.");
+          }
+          draft.describe(
+              "Revert \"%s\"\n\nThis undoes commit %s."
+                  .formatted(commit.info().subject(), commit.id()));
+          draft.setProperty("reverts", commit.id().toString());
+        });
+  }
+
+  /** Does a commit again on a branch. A later merge of its own branch knows that it is there. */
+  public MergeOutcome cherryPick(WriteContext context, MergeOptions options) {
+    Commit commit = withParent(options.source());
+    if (commit.parents().size() > 1) {
+      throw CatalogException.invalid(
+              "The commit %s is a merge".formatted(commit.id().abbreviated()))
+          .withHint("Pick the commits that it brought, or merge its second parent.");
+    }
+    return applyOne(
+        context,
+        options,
+        commit,
+        Purpose.PICK,
+        Isolation.PARTITION,
+        draft -> describePick(draft, commit));
+  }
+
+  /** Makes the branch's own commits again on top of a revision, and moves it there: all or none. */
+  public MergeOutcome rebase(WriteContext context, MergeOptions options) {
+    Commit onto = revisions.resolve(options.source()).commit();
+    return committer.rewrite(
+        context,
+        onto,
+        rewrite -> {
+          Ref branch = rewrite.branch();
+          ExpectedCommit.check(branch.name().value(), branch.commit(), options.expectedTarget());
+          Deque<Commit> own = new ArrayDeque<>();
+          if (history
+              .commits()
+              .compare(branch.commit(), onto.id(), own::addFirst, unseen -> {})
+              .equals(List.of(onto))) {
+            return new MergePlan(history)
+                .toOutcome(MergeOutcome.Status.ALREADY_MERGED, onto.id(), branch.commit());
+          }
+          MergeOutcome outcome = pickAll(own, onto, options, rewrite);
+          if (options.dryRun() || outcome.status() == MergeOutcome.Status.CONFLICTED) {
+            return outcome;
+          }
+          return outcome.landed(
+              branch.commit(),
+              rewrite.publish(
+                  CommitInfo.of(context.caller().name(), "Rebase onto " + options.source())));
+        });
+  }
+
+  private MergeOutcome pickAll(
+      Collection<Commit> commits, Commit onto, MergeOptions options, Rewrite rewrite) {
+    MergePlan total = new MergePlan(history);
+    for (Commit commit : commits) {
+      Workbench.Attempt attempt = bench.begin(rewrite.nextDraft());
+      if (commit.parents().size() > 1) {
+        refuseResolutions(commit, attempt.plan());
+      } else {
+        plan(
+            commit,
+            Purpose.REBASE,
+            requireNonNullElse(options.isolation(), Isolation.PARTITION),
+            Map.of(),
+            attempt);
+        bench.checkNames(attempt);
+      }
+      total.addAll(attempt.plan());
+      if (total.hasConflicts()) {
+        break;
+      }
+      bench.apply(attempt);
+      describePick(attempt.draft(), commit);
+      rewrite.append(attempt.draft(), commit.info().author());
+    }
+    return total.toOutcome(MergeOutcome.Status.MERGEABLE, onto.id(), rewrite.branch().commit());
+  }
+
+  /** A rebase drops merge commits, which is harmless unless one chose a side. */
+  private void refuseResolutions(Commit merge, MergePlan plan) {
+    Lake lake = revisions.lake(merge.id());
+    for (UUID id : parentOf(merge).changedIds(lake)) {
+      Entry entry = lake.byId(id).orElseThrow();
+      if (history.changes().get(entry.change()).change().kind() != Change.Kind.MERGE) {
+        plan.add(
+            new MergeConflict(
+                entry.kind(),
+                entry.name(),
+                Rule.RESOLVED,
+                "A merge on the branch chose one side with --ours or --theirs, which a rebase would"
+                    + " lose",
+                null,
+                merge.id(),
+                "Merge instead of rebasing."));
+      }
+    }
+  }
+
+  private MergeOutcome applyOne(
+      WriteContext context,
+      MergeOptions options,
+      Commit commit,
+      Purpose purpose,
+      Isolation byDefault,
+      Consumer<Draft> prepare) {
+    Lake lake = revisions.lake(commit.id());
+    Lake target = revisions.lake(revisions.requireBranch(context.revision()).commit());
+    return bench.run(
+        context,
+        options,
+        RefMove.Operation.COMMIT,
+        commit.id(),
+        Workbench.nameKeys(target, parentOf(commit).changedIds(lake)),
+        attempt -> {
+          prepare.accept(attempt.draft());
+          plan(
+              commit,
+              purpose,
+              requireNonNullElse(options.isolation(), byDefault),
+              Workbench.resolvedIds(options, attempt.draft().head(), lake, parentOf(commit)),
+              attempt);
+          return !attempt.plan().steps().isEmpty();
+        });
+  }
+
+  private void plan(
+      Commit commit,
+      Purpose purpose,
+      Isolation isolation,
+      Map<UUID, MergeSide> resolved,
+      Workbench.Attempt attempt) {
+    bench.runAll(
+        new PickPlanner(history, purpose, isolation, attempt)
+            .tasks(parentOf(commit), revisions.lake(commit.id()), resolved));
+  }
+
+  private static void describePick(Draft draft, Commit commit) {
+    draft.describe(commit.info().message());
+    commit.info().properties().forEach(draft::setProperty);
+    draft.setProperty("picked-from", commit.id().toString());
+  }
+
+  private Commit withParent(String revision) {
+    Commit commit = revisions.resolve(revision).commit();
+    if (commit.parents().isEmpty()) {
+      throw CatalogException.invalid(
+          "'%s' is the catalog's first commit, which changes nothing".formatted(revision));
+    }
+    return commit;
+  }
+
+  private Lake parentOf(Commit commit) {
+    return revisions.lake(commit.parents().get(0));
+  }
+
+  private boolean isAncestor(Hash ancestor, Hash descendant) {
+    return history.commits().mergeBases(ancestor, descendant).get(0).id().equals(ancestor);
+  }
+}

@@ -1,0 +1,46 @@
+package io.moraine.core.merge;
+
+import io.moraine.core.entry.EntryKind;
+import io.moraine.format.merge.MergeInput.Purpose;
+import io.moraine.format.merge.Rule;
+
+/** What a person can do about a conflict. */
+final class WaysOut {
+  private WaysOut() {}
+
+  static String of(Rule rule, Purpose purpose, EntryKind kind) {
+    if (purpose == Purpose.REVERT) {
+      return "Revert the later commit first, leave the %s as it is with --ours, or put its earlier version back whole with --theirs."
+          .formatted(kind);
+    }
+    String remedy =
+        switch (rule) {
+          case PARTITION_ISOLATION ->
+              "If the update need not see the new rows, use --isolation snapshot. Otherwise run it"
+                  + " again on a fresh branch";
+          case TABLE_ISOLATION ->
+              "Use --isolation partition, or run the job again on a fresh branch";
+          case REQUIRE_UNCHANGED,
+              REPLACES,
+              FILE,
+              ROWS,
+              EQUALITY,
+              DYNAMIC_OVERWRITE,
+              ROLLBACK,
+              REPLACED,
+              ROW_LINEAGE,
+              RESOLVED,
+              UNSUPPORTED ->
+              "Run the job again on a fresh branch";
+          case KEY -> "Revert one side's insert, or run the job again on a fresh branch";
+          case WRITER_OFFSETS -> "Let that writer write to one branch only";
+          case UNREADABLE -> "Put the file back";
+          default -> "Make the two sides agree";
+        };
+    boolean canChooseSide = purpose != Purpose.REBASE && rule != Rule.REQUIRE_UNCHANGED;
+    return remedy
+        + (canChooseSide
+            ? ", or keep one side's whole %s with --ours or --theirs.".formatted(kind)
+            : ".");
+  }
+}

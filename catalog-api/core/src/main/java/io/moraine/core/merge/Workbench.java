@@ -1,0 +1,172 @@
+package io.moraine.core.merge;
+
+import io.moraine.core.entry.Content;
+import io.moraine.core.entry.Entry;
+import io.moraine.core.entry.EntryKind;
+import io.moraine.core.entry.Lake;
+import io.moraine.core.entry.Name;
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.ref.ExpectedCommit;
+import io.moraine.core.write.Committer;
+import io.moraine.core.write.Draft;
+import io.moraine.core.write.FileWorkers;
+import io.moraine.core.write.WriteContext;
+import io.moraine.format.metadata.MetadataFiles;
+import io.moraine.versionstore.commit.Precondition;
+import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.encoding.Hash;
+import io.moraine.versionstore.graph.History;
+import io.moraine.versionstore.ref.Ref;
+import io.moraine.versionstore.ref.RefMove;
+import java.time.Clock;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.iceberg.io.FileIO;
+
+/** What merges, picks and restores share: planning on a draft, and landing a clean plan. */
+public final class Workbench {
+  private final History history;
+  private final Committer committer;
+  private final MetadataFiles files;
+  private final FileIO io;
+  private final FileWorkers workers;
+  private final Clock clock;
+
+  /** One try at one commit. */
+  record Attempt(Draft draft, MergePlan plan, Versions versions) {}
+
+  public Workbench(
+      History history,
+      Committer committer,
+      MetadataFiles files,
+      FileIO io,
+      FileWorkers workers,
+      Clock clock) {
+    this.history = history;
+    this.committer = committer;
+    this.files = files;
+    this.io = io;
+    this.workers = workers;
+    this.clock = clock;
+  }
+
+  /**
+   * Plans a commit and, unless it conflicts or is a dry run, lands it.
+   *
+   * @param nameKeys the target's entries whose writers wait meanwhile, so that it is not starved
+   * @param planner fills the plan, and says whether there is anything to commit
+   */
+  MergeOutcome run(
+      WriteContext context,
+      MergeOptions options,
+      RefMove.Operation operation,
+      Hash source,
+      Collection<Bytes> nameKeys,
+      Predicate<Attempt> planner) {
+    Function<Draft, MergeOutcome> attempt =
+        draft -> {
+          Ref branch = draft.branch();
+          ExpectedCommit.check(branch.name().value(), branch.commit(), options.expectedTarget());
+          if (options.expectedTarget() != null) {
+            draft.require(new Precondition.HeadIs(branch.commit()));
+          }
+          // After a reset, what was found in the target's history need not be there any more.
+          draft.require(new Precondition.LineageIs(branch.lineage()));
+          Attempt current = begin(draft);
+          boolean hasWork = planner.test(current);
+          checkNames(current);
+          if (hasWork && !current.plan().hasConflicts() && !options.dryRun()) {
+            apply(current);
+            if (operation == RefMove.Operation.MERGE) {
+              draft.addParent(source);
+            }
+          }
+          return current
+              .plan()
+              .toOutcome(
+                  hasWork ? MergeOutcome.Status.MERGEABLE : MergeOutcome.Status.ALREADY_MERGED,
+                  source,
+                  branch.commit());
+        };
+    if (options.dryRun()) {
+      return committer.rehearse(context, attempt);
+    }
+    Committer.Landed<MergeOutcome> landed = committer.land(context, operation, nameKeys, attempt);
+    return landed
+        .commit()
+        .map(commit -> landed.result().landed(commit.parents().get(0), commit.id()))
+        .orElse(landed.result());
+  }
+
+  Attempt begin(Draft draft) {
+    return new Attempt(
+        draft, new MergePlan(history), new Versions(history, files, io, draft, clock.millis()));
+  }
+
+  /** Runs tasks side by side. They must not read the draft, which is for one thread. */
+  void runAll(List<Runnable> tasks) {
+    workers.map(
+        tasks,
+        task -> {
+          task.run();
+          return task;
+        });
+  }
+
+  void checkNames(Attempt attempt) {
+    new NameChecks(attempt.draft(), attempt.plan()).run();
+  }
+
+  void apply(Attempt attempt) {
+    List<MergeStep> steps = attempt.plan().steps();
+    Iterator<Content> contents = workers.map(steps, step -> step.next().writer().get()).iterator();
+    for (MergeStep step : steps) {
+      attempt
+          .draft()
+          .record(
+              step.ours(),
+              new Entry(step.kind(), step.id(), step.name(), UUID.randomUUID(), contents.next()),
+              step.provenance());
+    }
+  }
+
+  /** A name stands for whatever holds it in any of the lakes: tables and views, or a namespace. */
+  static Map<UUID, MergeSide> resolvedIds(MergeOptions options, Lake target, Lake... others) {
+    Map<UUID, MergeSide> sides = new LinkedHashMap<>();
+    options
+        .resolutions()
+        .forEach(
+            (name, side) -> {
+              for (Entry entry : holders(name, target, others)) {
+                if (sides.computeIfAbsent(entry.id(), id -> side) != side) {
+                  throw CatalogException.invalid(
+                      "%s is named for both sides, once by another name".formatted(name));
+                }
+              }
+            });
+    return sides;
+  }
+
+  static List<Entry> holders(Name name, Lake first, Lake... others) {
+    return Stream.of(EntryKind.TABLE, EntryKind.NAMESPACE)
+        .map(
+            kind ->
+                Stream.concat(Stream.of(first), Stream.of(others))
+                    .flatMap(lake -> lake.occupant(kind, name).stream())
+                    .toList())
+        .filter(named -> !named.isEmpty())
+        .findFirst()
+        .orElseThrow(() -> first.notFound(name));
+  }
+
+  static List<Bytes> nameKeys(Lake target, Collection<UUID> ids) {
+    return ids.stream().flatMap(id -> target.liveById(id).stream()).map(Entry::nameKey).toList();
+  }
+}

@@ -1,0 +1,70 @@
+package io.moraine.core.write;
+
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.error.ErrorCode;
+import io.moraine.core.revision.Revisions;
+import io.moraine.versionstore.VersionStore;
+import io.moraine.versionstore.encoding.Hash;
+import io.moraine.versionstore.graph.Commit;
+import io.moraine.versionstore.graph.CommitInfo;
+import io.moraine.versionstore.ref.Ref;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * New commits on top of any commit, which no branch sees until one is moved to the last of them.
+ * For one thread.
+ */
+public final class Rewrite {
+  private final VersionStore store;
+  private final Revisions revisions;
+  private final Ref branch;
+  private final List<Draft> drafts = new ArrayList<>();
+  private Commit tip;
+  private boolean mayBePublished;
+
+  Rewrite(VersionStore store, Revisions revisions, Ref branch, Commit start) {
+    this.store = store;
+    this.revisions = revisions;
+    this.branch = branch;
+    this.tip = start;
+  }
+
+  /** The branch as it stood when the rewrite began. */
+  public Ref branch() {
+    return branch;
+  }
+
+  public Draft nextDraft() {
+    Draft draft = new Draft(branch, revisions.lake(tip.id()));
+    drafts.add(draft);
+    return draft;
+  }
+
+  public void append(Draft draft, String author) {
+    if (!draft.isEmpty()) {
+      tip =
+          store.commitDetached(
+              tip,
+              draft.toRequest(
+                  WriteContext.of(branch.name().value(), Caller.named(author)), List.of()));
+    }
+  }
+
+  /** Moves the branch to the last commit, unless it has moved meanwhile. */
+  public Hash publish(CommitInfo reason) {
+    mayBePublished = true;
+    if (store.refs().reset(branch, tip.id(), reason).isEmpty()) {
+      mayBePublished = false;
+      throw new CatalogException(
+              ErrorCode.BRANCH_MOVED, "%s got a new commit meanwhile".formatted(branch.name()))
+          .withHint("Nothing was changed. Try again when its writers have finished.");
+    }
+    return tip.id();
+  }
+
+  /** The drafts whose files nothing can refer to. */
+  List<Draft> abandoned() {
+    return mayBePublished ? List.of() : drafts;
+  }
+}

@@ -1,0 +1,99 @@
+package io.moraine.format.merge;
+
+import io.moraine.format.merge.Touches.Touch;
+import io.moraine.format.rows.RowHashes;
+import io.moraine.format.rows.RowReader;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.types.TypeUtil;
+
+/** In a table that declares identifier fields, both sides must not add the same key. */
+final class KeyRule {
+  private static final long MAX_HELD_KEYS = 10_000_000;
+
+  private final TableFiles files;
+  private final Schema schema;
+  private final Set<Integer> key;
+
+  KeyRule(TableFiles files) {
+    this.files = files;
+    this.schema = files.schema();
+    this.key = schema.identifierFieldIds();
+  }
+
+  Optional<TableConflict> check(RowChanges ours, RowChanges theirs) {
+    if (key.isEmpty()) {
+      return Optional.empty();
+    }
+    List<Touch> ourFiles = overlapping(ours.survivingFiles(), theirs.survivingFiles());
+    List<Touch> theirFiles = overlapping(theirs.survivingFiles(), ourFiles);
+    if (ourFiles.isEmpty()) {
+      return Optional.empty();
+    }
+    List<Touch> held = rows(ourFiles) <= rows(theirFiles) ? ourFiles : theirFiles;
+    List<Touch> probed = rows(ourFiles) <= rows(theirFiles) ? theirFiles : ourFiles;
+    if (rows(held) > MAX_HELD_KEYS
+        || !Stream.concat(held.stream(), probed.stream())
+            .allMatch(touch -> RowReader.canRead(touch.file().file()))) {
+      return Optional.of(
+          conflict(
+              "Both sides added keys in the same range, and they cannot be compared: each has over"
+                  + " 10 million, or a file is neither Parquet nor Avro",
+              ourFiles.get(0),
+              theirFiles.get(0)));
+    }
+    Schema columns = TypeUtil.select(schema, key);
+    RowHashes keys =
+        RowHashes.of(
+            held.stream().<ContentFile<?>>map(touch -> touch.file().file()).toList(),
+            columns,
+            files.rows());
+    for (Touch touch : probed) {
+      Optional<Record> shared = files.rows().find(touch.file().file(), columns, keys::contains);
+      if (shared.isPresent()) {
+        return Optional.of(
+            conflict(
+                "Both sides added a row with the key " + describe(shared.get()),
+                holder(ourFiles, columns, shared.get()),
+                holder(theirFiles, columns, shared.get())));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private List<Touch> overlapping(List<Touch> touches, List<Touch> others) {
+    return touches.stream()
+        .filter(
+            touch ->
+                others.stream()
+                    .anyMatch(other -> touch.file().mayShareValues(other.file(), key, schema)))
+        .toList();
+  }
+
+  private Touch holder(List<Touch> touches, Schema columns, Record row) {
+    return touches.stream()
+        .filter(touch -> files.rows().find(touch.file().file(), columns, row::equals).isPresent())
+        .findFirst()
+        .orElse(touches.get(0));
+  }
+
+  private static String describe(Record row) {
+    return row.struct().fields().stream()
+        .map(field -> field.name() + "=" + row.getField(field.name()))
+        .collect(Collectors.joining(", "));
+  }
+
+  private static long rows(List<Touch> touches) {
+    return touches.stream().mapToLong(touch -> touch.file().file().recordCount()).sum();
+  }
+
+  private static TableConflict conflict(String message, Touch ours, Touch theirs) {
+    return new TableConflict(Rule.KEY, message, ours.step().change(), theirs.step().change());
+  }
+}

@@ -1,0 +1,33 @@
+package io.moraine.format.merge;
+
+/** Why two sides cannot be combined. The names are part of the API. */
+public enum Rule {
+  FILE,
+  ROWS,
+  EQUALITY,
+  DYNAMIC_OVERWRITE,
+  KEY,
+  PARTITION_ISOLATION,
+  TABLE_ISOLATION,
+  REPLACES,
+  REQUIRE_UNCHANGED,
+  ROLLBACK,
+  REPLACED,
+  ROW_LINEAGE,
+  WRITER_OFFSETS,
+  SCHEMA,
+  PARTITIONING,
+  SORT_ORDER,
+  PROPERTY,
+  FORMAT_VERSION,
+  TABLE_REF,
+  VIEW,
+  DROPPED,
+  RENAMED,
+  RESOLVED,
+  NAME_TAKEN,
+  NAMESPACE_DROPPED,
+  NAMESPACE_NOT_EMPTY,
+  UNREADABLE,
+  UNSUPPORTED
+}

@@ -1,0 +1,147 @@
+package io.moraine.format.merge;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.moraine.format.diff.FileDelta;
+import io.moraine.format.diff.FileId;
+import io.moraine.format.diff.Manifests;
+import io.moraine.format.rows.RowReader;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.MoraineInternals;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.util.ContentFileUtil;
+
+/**
+ * Reads the files of either side in the merged table's terms, each at most once if memory lasts.
+ */
+final class TableFiles {
+  private static final int MAX_CACHED_ENTRIES = 100_000;
+  private static final Schema PATH_COLUMN = new Schema(MetadataColumns.DELETE_FILE_PATH);
+
+  private final FileIO io;
+  private final TableMetadata merged;
+  private final RowReader rows;
+  private final Map<UUID, List<Step>> stepsByChange;
+  private final IdentityHashMap<TableMetadata, Map<Integer, PartitionSpec>> specs =
+      new IdentityHashMap<>();
+  private final Map<Step, Effect> effects = new HashMap<>();
+  private final Map<FileId, Set<String>> references = new HashMap<>();
+  private final Cache<List<?>, List<TrackedFile>> manifests =
+      Caffeine.newBuilder()
+          .maximumWeight(MAX_CACHED_ENTRIES)
+          .weigher((List<?> key, List<TrackedFile> files) -> files.size())
+          .executor(Runnable::run)
+          .build();
+
+  TableFiles(FileIO io, TableMetadata merged, List<Step> steps) {
+    this.stepsByChange = steps.stream().collect(Collectors.groupingBy(Step::change));
+    this.io = io;
+    this.merged = merged;
+    this.rows = new RowReader(io, merged);
+  }
+
+  Schema schema() {
+    return merged.schema();
+  }
+
+  RowReader rows() {
+    return rows;
+  }
+
+  /** A branch's specs under its own ids, giving partition values of the merged types. */
+  Map<Integer, PartitionSpec> specsOf(TableMetadata home) {
+    return specs.computeIfAbsent(
+        home,
+        table ->
+            table.specs().stream()
+                .collect(
+                    Collectors.toMap(
+                        PartitionSpec::specId,
+                        spec -> MoraineInternals.rebind(spec, merged.schema()))));
+  }
+
+  LiveFiles at(SnapshotAt state) {
+    return new LiveFiles(this, state.home(), reader(state.home()).of(state.snapshot()));
+  }
+
+  List<TrackedFile> in(ManifestFile manifest, TableMetadata home) {
+    // Entries inherit their row ids from the manifest list, and two lists may differ in that.
+    List<?> key = Arrays.asList(manifest.path(), manifest.firstRowId(), manifest.sequenceNumber());
+    return manifests.get(key, unread -> track(reader(home).liveFiles(manifest), home));
+  }
+
+  /** A change is judged whole: PyIceberg writes an overwrite as a delete and an append. */
+  List<Step> stepsOf(UUID change) {
+    return requireNonNull(stepsByChange.get(change));
+  }
+
+  Effect effectOf(Step step) {
+    return effects.computeIfAbsent(step, this::readEffect);
+  }
+
+  private Effect readEffect(Step step) {
+    TableMetadata before = step.from().home();
+    TableMetadata after = step.to().home();
+    FileDelta delta =
+        FileDelta.between(
+            reader(before), step.from().snapshot(), reader(after), step.to().snapshot());
+    if (delta.hasRenumberedFiles() && step.kind() == Step.Kind.SNAPSHOT) {
+      throw new Refusal(
+          Rule.UNSUPPORTED, "A snapshot changed the sequence numbers of files that it kept");
+    }
+    return new Effect(step, track(delta.added(), after), track(delta.removed(), before));
+  }
+
+  /** The data files that a position delete file or deletion vector names. */
+  Set<String> referencedBy(TrackedFile deletes) {
+    return references.computeIfAbsent(
+        deletes.id(),
+        id -> {
+          String only = ContentFileUtil.referencedDataFileLocation((DeleteFile) deletes.file());
+          if (only != null) {
+            return Set.of(only);
+          }
+          if (!RowReader.canRead(deletes.file())) {
+            throw new Refusal(
+                Rule.UNSUPPORTED,
+                "Cannot tell which files %s deletes from: it is neither Parquet nor Avro"
+                    .formatted(deletes.path()));
+          }
+          Set<String> paths = new HashSet<>();
+          rows.forEach(deletes.file(), PATH_COLUMN, row -> paths.add(row.get(0).toString()));
+          return paths;
+        });
+  }
+
+  private Manifests reader(TableMetadata home) {
+    return new Manifests(io, specsOf(home));
+  }
+
+  private List<TrackedFile> track(List<ContentFile<?>> files, TableMetadata home) {
+    Map<Integer, PartitionSpec> byId = specsOf(home);
+    return files.stream()
+        .map(
+            file -> {
+              PartitionSpec spec = requireNonNull(byId.get(file.specId()));
+              return new TrackedFile(file, spec, Partition.of(spec, file.partition()));
+            })
+        .toList();
+  }
+}

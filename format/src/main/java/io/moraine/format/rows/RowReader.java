@@ -1,0 +1,79 @@
+package io.moraine.format.rows;
+
+import io.moraine.format.storage.WarehouseException;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.avro.Avro;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.avro.PlannedDataReader;
+import org.apache.iceberg.data.parquet.GenericParquetReaders;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.parquet.Parquet;
+import org.jspecify.annotations.Nullable;
+
+/** Reads some columns of single Parquet and Avro files, without applying any deletes. */
+public final class RowReader {
+  private final FileIO io;
+  private final @Nullable String nameMapping;
+
+  public RowReader(FileIO io, TableMetadata table) {
+    this.io = io;
+    this.nameMapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
+  }
+
+  public static boolean canRead(ContentFile<?> file) {
+    return file.format() == FileFormat.PARQUET || file.format() == FileFormat.AVRO;
+  }
+
+  /** The first row that passes a test. A failure is a {@link WarehouseException}. */
+  public Optional<Record> find(ContentFile<?> file, Schema columns, Predicate<Record> test) {
+    try (CloseableIterable<Record> rows = open(file, columns)) {
+      for (Record row : rows) {
+        if (test.test(row)) {
+          return Optional.of(row);
+        }
+      }
+      return Optional.empty();
+    } catch (IOException | RuntimeException e) {
+      throw new WarehouseException("read", file.location(), e);
+    }
+  }
+
+  public void forEach(ContentFile<?> file, Schema columns, Consumer<Record> action) {
+    find(
+        file,
+        columns,
+        row -> {
+          action.accept(row);
+          return false;
+        });
+  }
+
+  private CloseableIterable<Record> open(ContentFile<?> file, Schema columns) {
+    InputFile input = io.newInputFile(file.location(), file.fileSizeInBytes());
+    NameMapping mapping = nameMapping == null ? null : NameMappingParser.fromJson(nameMapping);
+    if (file.format() == FileFormat.AVRO) {
+      return Avro.read(input)
+          .project(columns)
+          .withNameMapping(mapping)
+          .createResolvingReader(PlannedDataReader::create)
+          .build();
+    }
+    return Parquet.read(input)
+        .project(columns)
+        .withNameMapping(mapping)
+        .createReaderFunc(stored -> GenericParquetReaders.buildReader(columns, stored))
+        .build();
+  }
+}
