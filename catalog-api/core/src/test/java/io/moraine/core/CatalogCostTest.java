@@ -1,0 +1,195 @@
+package io.moraine.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.moraine.core.entry.Content;
+import io.moraine.core.entry.Entry;
+import io.moraine.core.entry.EntryKind;
+import io.moraine.core.entry.Keys;
+import io.moraine.core.entry.Name;
+import io.moraine.core.error.Limits;
+import io.moraine.core.merge.MergeOptions;
+import io.moraine.core.merge.MergeOutcome;
+import io.moraine.core.merge.MergeOutcome.Status;
+import io.moraine.core.revision.Paging;
+import io.moraine.core.write.Caller;
+import io.moraine.core.write.WriteContext;
+import io.moraine.format.metadata.ClientDeletes;
+import io.moraine.format.storage.Locations;
+import io.moraine.versionstore.VersionStore;
+import io.moraine.versionstore.commit.CommitRequest;
+import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.graph.Change;
+import io.moraine.versionstore.graph.CommitInfo;
+import io.moraine.versionstore.ref.Ref;
+import io.moraine.versionstore.ref.RefName;
+import io.moraine.versionstore.storage.Expectation;
+import io.moraine.versionstore.storage.KeyValue;
+import io.moraine.versionstore.storage.RocksStorage;
+import io.moraine.versionstore.storage.Space;
+import io.moraine.versionstore.storage.Storage;
+import io.moraine.versionstore.storage.Write;
+import io.moraine.versionstore.tree.Edit;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.LongAdder;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** In a catalog of 100,000 entries, what an operation reads follows what it changes. */
+class CatalogCostTest {
+  private static final int ENTRIES = 100_000;
+  private static final int CHANGED = 10;
+  private static final Caller CALLER = Caller.named("test");
+
+  @TempDir static Path folder;
+  private static CountingStorage storage;
+  private static Catalog catalog;
+
+  @BeforeAll
+  static void fill() {
+    storage = new CountingStorage(RocksStorage.open(folder.resolve("store")));
+    VersionStore store = VersionStore.open(storage, Clock.systemUTC(), 0);
+    List<Edit> edits = new ArrayList<>();
+    List<Change> changes = new ArrayList<>();
+    for (int i = 0; i < ENTRIES; i++) {
+      Entry entry =
+          new Entry(
+              EntryKind.NAMESPACE,
+              Entry.namespaceId(name(i)),
+              name(i),
+              new UUID(0, i),
+              new Content.Properties(Map.of()));
+      edits.add(new Edit(entry.nameKey(), entry.encode()));
+      edits.add(new Edit(Keys.ofId(entry.id()), Keys.idValueOf(entry)));
+      changes.add(
+          new Change(
+              entry.change(),
+              Change.Kind.EDIT,
+              List.of(),
+              null,
+              entry.encode(),
+              Change.Omitted.NONE));
+    }
+    store.commit(
+        new RefName("main"),
+        new CommitRequest(
+            CommitInfo.of("test", "Fill"), List.of(), edits, List.of(), changes, List.of()));
+    // With no cache, every look at a node is a read.
+    catalog =
+        new Catalog(
+            storage,
+            new CatalogSettings(
+                Locations.of(folder.resolve("warehouse")),
+                List.of(),
+                Map.of(),
+                ClientDeletes.REFUSED,
+                Limits.DEFAULTS,
+                0),
+            Clock.systemUTC());
+  }
+
+  @AfterAll
+  static void close() {
+    catalog.close();
+    storage.close();
+  }
+
+  @Test
+  void aBranchReadsNoTree() {
+    assertThat(readsOf(() -> branch("empty"))).isLessThanOrEqualTo(8);
+  }
+
+  @Test
+  void aCommitReadsAFewPaths() {
+    branch("one");
+
+    assertThat(readsOf(() -> change("one", 54_321))).isLessThanOrEqualTo(30);
+  }
+
+  @Test
+  void diffAndMergeReadAFewPathsForEachChange() {
+    branch("left");
+    branch("right");
+    for (int i = 0; i < CHANGED; i++) {
+      change("left", i * 9973);
+      change("right", i * 9973 + 5000);
+    }
+
+    long diffReads =
+        readsOf(
+            () ->
+                assertThat(catalog.diffs().between("left", "right", Paging.ALL).page().items())
+                    .hasSize(2 * CHANGED));
+    long mergeReads =
+        readsOf(
+            () -> {
+              MergeOutcome outcome =
+                  catalog.merges().merge(WriteContext.of("left", CALLER), MergeOptions.of("right"));
+              assertThat(outcome.status()).isEqualTo(Status.MERGED);
+              assertThat(outcome.steps()).hasSize(CHANGED);
+            });
+
+    assertThat(diffReads).isLessThanOrEqualTo(25 * 2 * CHANGED);
+    assertThat(mergeReads).isLessThanOrEqualTo(60 * CHANGED);
+  }
+
+  private static Name name(int index) {
+    return Name.of("space_%06d".formatted(index));
+  }
+
+  private static void branch(String name) {
+    catalog.refs().create(Ref.Kind.BRANCH, name, "main", CALLER);
+  }
+
+  private static void change(String branch, int index) {
+    catalog
+        .namespaces()
+        .updateProperties(
+            WriteContext.of(branch, CALLER), name(index), Map.of("owner", branch), List.of());
+  }
+
+  private static long readsOf(Runnable operation) {
+    long before = storage.reads.sum();
+    operation.run();
+    return storage.reads.sum() - before;
+  }
+
+  private static final class CountingStorage implements Storage {
+    private final Storage real;
+    private final LongAdder reads = new LongAdder();
+
+    CountingStorage(Storage real) {
+      this.real = real;
+    }
+
+    @Override
+    public Bytes get(Space space, Bytes key) {
+      reads.increment();
+      return real.get(space, key);
+    }
+
+    @Override
+    public List<KeyValue> scan(Space space, Bytes prefix, Bytes from, int limit) {
+      List<KeyValue> found = real.scan(space, prefix, from, limit);
+      reads.add(1L + found.size());
+      return found;
+    }
+
+    @Override
+    public boolean publish(List<Expectation> expectations, List<Write> writes) {
+      return real.publish(expectations, writes);
+    }
+
+    @Override
+    public void close() {
+      real.close();
+    }
+  }
+}
