@@ -1,11 +1,13 @@
 package org.apache.iceberg;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.apache.iceberg.encryption.PlaintextEncryptionManager;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.CloseableIterator;
 import org.apache.iceberg.io.OutputFile;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +83,22 @@ public final class MoraineInternals {
       }
     }
     return writer.toManifestFile();
+  }
+
+  /** Up to {@code count} files that a manifest lists as added. It reads no further than those. */
+  public static <F extends ContentFile<F>> List<ContentFile<?>> addedFiles(
+      ManifestReader<F> reader, int count) throws IOException {
+    List<ContentFile<?>> files = new ArrayList<>();
+    try (reader;
+        CloseableIterator<ManifestEntry<F>> entries = reader.entries().iterator()) {
+      while (files.size() < count && entries.hasNext()) {
+        ManifestEntry<F> entry = entries.next();
+        if (entry.status() == ManifestEntry.Status.ADDED) {
+          files.add(entry.file().copy());
+        }
+      }
+    }
+    return files;
   }
 
   /** The spec for another schema, which may lack its source columns. */

@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +33,21 @@ public record FileDelta(
       @Nullable Snapshot after) {
     List<ManifestFile> beforeManifests = beforeReader.of(before);
     List<ManifestFile> afterManifests = afterReader.of(after);
-    Map<FileId, ContentFile<?>> removed = unshared(beforeReader, beforeManifests, afterManifests);
-    Map<FileId, ContentFile<?>> added = unshared(afterReader, afterManifests, beforeManifests);
+    List<ManifestFile> gone = unshared(beforeManifests, afterManifests);
+    List<ManifestFile> fresh = unshared(afterManifests, beforeManifests);
+    if (after != null
+        && isAppendTo(before, after)
+        && onlyRegroups(gone, fresh, after.snapshotId())) {
+      return new FileDelta(
+          fresh.stream()
+              .filter(ManifestFile::hasAddedFiles)
+              .flatMap(manifest -> afterReader.addedFiles(manifest).stream())
+              .toList(),
+          List.of(),
+          false);
+    }
+    Map<FileId, ContentFile<?>> removed = liveFiles(beforeReader, gone);
+    Map<FileId, ContentFile<?>> added = liveFiles(afterReader, fresh);
     Set<FileId> kept = new HashSet<>(added.keySet());
     kept.retainAll(removed.keySet());
     boolean renumbered =
@@ -46,15 +62,45 @@ public record FileDelta(
     return new FileDelta(List.copyOf(added.values()), List.copyOf(removed.values()), renumbered);
   }
 
-  private static Map<FileId, ContentFile<?>> unshared(
-      Manifests reader, List<ManifestFile> own, List<ManifestFile> other) {
+  private static boolean isAppendTo(@Nullable Snapshot before, Snapshot after) {
+    return DataOperations.APPEND.equals(after.operation())
+        && Objects.equals(after.parentId(), before == null ? null : before.snapshotId());
+  }
+
+  /**
+   * Now and then an append also merges all small manifests into one. Where the counts show that it
+   * kept every file, the old entries need not be read.
+   */
+  private static boolean onlyRegroups(
+      List<ManifestFile> gone, List<ManifestFile> fresh, long snapshotId) {
+    return Stream.concat(gone.stream(), fresh.stream())
+            .allMatch(
+                manifest ->
+                    manifest.addedFilesCount() != null && manifest.existingFilesCount() != null)
+        && fresh.stream()
+            .allMatch(
+                manifest ->
+                    Objects.equals(manifest.snapshotId(), snapshotId)
+                        && !manifest.hasDeletedFiles()
+                        && (manifest.content() == ManifestContent.DATA
+                            || !manifest.hasAddedFiles()))
+        && fresh.stream().mapToLong(ManifestFile::existingFilesCount).sum()
+            == gone.stream()
+                .mapToLong(
+                    manifest -> (long) manifest.addedFilesCount() + manifest.existingFilesCount())
+                .sum();
+  }
+
+  private static List<ManifestFile> unshared(List<ManifestFile> own, List<ManifestFile> other) {
     Set<String> shared = other.stream().map(ManifestFile::path).collect(Collectors.toSet());
+    return own.stream().filter(manifest -> !shared.contains(manifest.path())).toList();
+  }
+
+  private static Map<FileId, ContentFile<?>> liveFiles(
+      Manifests reader, List<ManifestFile> manifests) {
     Map<FileId, ContentFile<?>> files = new LinkedHashMap<>();
-    for (ManifestFile manifest : own) {
-      if (!shared.contains(manifest.path())) {
-        reader.liveFiles(manifest).forEach(file -> files.put(FileId.of(file), file));
-      }
-    }
+    manifests.forEach(
+        manifest -> reader.liveFiles(manifest).forEach(file -> files.put(FileId.of(file), file)));
     return files;
   }
 }

@@ -9,6 +9,7 @@ import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.MoraineInternals;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
@@ -37,6 +38,21 @@ public final class Manifests {
     } catch (RuntimeException e) {
       throw new WarehouseException(
           "read the manifest list", String.valueOf(snapshot.manifestListLocation()), e);
+    }
+  }
+
+  /** The data files that a manifest holds as added. */
+  List<ContentFile<?>> addedFiles(ManifestFile manifest) {
+    try {
+      List<ContentFile<?>> files =
+          MoraineInternals.addedFiles(
+              ManifestFiles.read(manifest, io, specs), manifest.addedFilesCount());
+      if (files.size() < manifest.addedFilesCount()) {
+        throw new IOException("it holds fewer added files than its manifest list states");
+      }
+      return files;
+    } catch (IOException | RuntimeException e) {
+      throw new WarehouseException("read the manifest", manifest.path(), e);
     }
   }
 
