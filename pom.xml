@@ -16,6 +16,7 @@
     <module>catalog-api/core</module>
     <module>testkit</module>
     <module>catalog-api/server</module>
+    <module>catalog-api/bench</module>
     <module>cli</module>
     <module>wap-examples</module>
     <module>architecture-test</module>

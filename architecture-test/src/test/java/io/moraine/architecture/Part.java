@@ -10,6 +10,7 @@ enum Part {
   CLIENT("catalog-api/client"),
   CORE("catalog-api/core", VERSIONSTORE, FORMAT),
   SERVER("catalog-api/server", CORE, CLIENT),
+  BENCH("catalog-api/bench", CLIENT, FORMAT),
   CLI("cli", CLIENT, FORMAT),
   TESTKIT("testkit", CLIENT),
   EXAMPLES("wap-examples", CLIENT);

@@ -1,0 +1,90 @@
+package io.moraine.bench;
+
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.rest.RESTCatalog;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Types;
+
+/** A table with real manifests whose data files do not exist. A merge never opens those. */
+final class SyntheticTable {
+  static final int ROWS_PER_FILE = 1000;
+
+  private static final int COLUMNS = 10;
+  private static final int FILES_PER_DAY = 100;
+  private static final Schema SCHEMA =
+      new Schema(
+          IntStream.rangeClosed(1, COLUMNS)
+              .mapToObj(
+                  id ->
+                      Types.NestedField.optional(
+                          id, id == 1 ? "day" : "c" + id, Types.LongType.get()))
+              .toList());
+
+  private final Table table;
+
+  SyntheticTable(RESTCatalog catalog, TableIdentifier name) {
+    table = catalog.loadTable(name);
+  }
+
+  /** Creates a table and fills it day after day, in appends of up to 1,000 files. */
+  static void create(RESTCatalog catalog, TableIdentifier name, int files) {
+    catalog.createTable(
+        name,
+        SCHEMA,
+        PartitionSpec.builderFor(SCHEMA).identity("day").build(),
+        Map.of(TableProperties.COMMIT_NUM_RETRIES, "20"));
+    SyntheticTable created = new SyntheticTable(catalog, name);
+    for (int first = 0; first < files; first += 1000) {
+      AppendFiles append = created.table.newAppend();
+      IntStream.range(first, Math.min(files, first + 1000))
+          .forEach(index -> append.appendFile(created.file(index / FILES_PER_DAY)));
+      append.commit();
+    }
+  }
+
+  /** Appends one file to the first day, merging manifests now and then as Spark does. */
+  DataFile append() {
+    DataFile file = file(0);
+    table.newAppend().appendFile(file).commit();
+    return file;
+  }
+
+  void delete(DataFile file) {
+    table.newDelete().deleteFile(file).commit();
+  }
+
+  private DataFile file(long day) {
+    Map<Integer, Long> rows = new HashMap<>();
+    Map<Integer, Long> nulls = new HashMap<>();
+    Map<Integer, ByteBuffer> bounds = new HashMap<>();
+    for (int id = 1; id <= COLUMNS; id++) {
+      rows.put(id, (long) ROWS_PER_FILE);
+      nulls.put(id, 0L);
+      bounds.put(
+          id,
+          Conversions.toByteBuffer(
+              Types.LongType.get(),
+              id == 1 ? day : ThreadLocalRandom.current().nextLong(1_000_000)));
+    }
+    return DataFiles.builder(table.spec())
+        .withPath("%s/data/day=%d/%s.parquet".formatted(table.location(), day, UUID.randomUUID()))
+        .withPartitionPath("day=" + day)
+        .withFileSizeInBytes(1 << 20)
+        .withMetrics(new Metrics((long) ROWS_PER_FILE, rows, rows, nulls, null, bounds, bounds))
+        .build();
+  }
+}
