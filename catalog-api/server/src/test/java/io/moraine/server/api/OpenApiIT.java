@@ -74,7 +74,11 @@ class OpenApiIT {
             "get entries",
             "get description",
             "get diff",
-            "post merges");
+            "post merges",
+            "post reverts",
+            "post cherry-picks",
+            "post rebases",
+            "post restores");
   }
 
   @Test
