@@ -1,8 +1,7 @@
 package io.moraine.format.diff;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,20 +45,15 @@ public record FileDelta(
           List.of(),
           false);
     }
-    Map<FileId, ContentFile<?>> removed = liveFiles(beforeReader, gone);
-    Map<FileId, ContentFile<?>> added = liveFiles(afterReader, fresh);
-    Set<FileId> kept = new HashSet<>(added.keySet());
-    kept.retainAll(removed.keySet());
+    Map<FileId, Listing> old = listings(beforeReader, gone);
+    Map<FileId, Listing> now = listings(afterReader, fresh);
     boolean renumbered =
-        kept.stream()
+        now.entrySet().stream()
             .anyMatch(
-                id ->
-                    !Objects.equals(
-                        requireNonNull(added.get(id)).dataSequenceNumber(),
-                        requireNonNull(removed.get(id)).dataSequenceNumber()));
-    added.keySet().removeAll(kept);
-    removed.keySet().removeAll(kept);
-    return new FileDelta(List.copyOf(added.values()), List.copyOf(removed.values()), renumbered);
+                file ->
+                    old.getOrDefault(file.getKey(), file.getValue()).sequenceNumber()
+                        != file.getValue().sequenceNumber());
+    return new FileDelta(onlyIn(now, old, afterReader), onlyIn(old, now, beforeReader), renumbered);
   }
 
   private static boolean isAppendTo(@Nullable Snapshot before, Snapshot after) {
@@ -96,11 +90,37 @@ public record FileDelta(
     return own.stream().filter(manifest -> !shared.contains(manifest.path())).toList();
   }
 
-  private static Map<FileId, ContentFile<?>> liveFiles(
-      Manifests reader, List<ManifestFile> manifests) {
-    Map<FileId, ContentFile<?>> files = new LinkedHashMap<>();
-    manifests.forEach(
-        manifest -> reader.liveFiles(manifest).forEach(file -> files.put(FileId.of(file), file)));
+  private record Listing(ManifestFile manifest, long sequenceNumber) {}
+
+  private static Map<FileId, Listing> listings(Manifests reader, List<ManifestFile> manifests) {
+    Map<FileId, Listing> files = new LinkedHashMap<>();
+    for (ManifestFile manifest : manifests) {
+      reader.forEachLiveId(
+          manifest,
+          file ->
+              files.put(
+                  FileId.of(file),
+                  new Listing(manifest, requireNonNullElse(file.dataSequenceNumber(), 0L))));
+    }
     return files;
+  }
+
+  private static List<ContentFile<?>> onlyIn(
+      Map<FileId, Listing> own, Map<FileId, Listing> other, Manifests reader) {
+    Map<FileId, ContentFile<?>> files = new LinkedHashMap<>();
+    own.entrySet().stream()
+        .filter(file -> !other.containsKey(file.getKey()))
+        .map(file -> file.getValue().manifest())
+        .distinct()
+        .forEach(
+            manifest ->
+                reader.forEachLiveFile(
+                    manifest,
+                    file -> {
+                      if (!other.containsKey(FileId.of(file))) {
+                        files.put(FileId.of(file), file);
+                      }
+                    }));
+    return List.copyOf(files.values());
   }
 }

@@ -2,9 +2,9 @@ package io.moraine.format.diff;
 
 import io.moraine.format.storage.WarehouseException;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one table's manifests. Every failure is a {@link WarehouseException} naming the file. */
 public final class Manifests {
+  private static final List<String> ID_COLUMNS = List.of("file_path", "record_count");
+
   private final FileIO io;
   private final Map<Integer, PartitionSpec> specs;
 
@@ -56,23 +58,37 @@ public final class Manifests {
     }
   }
 
-  /** The files that a manifest holds as added or existing. */
-  public List<ContentFile<?>> liveFiles(ManifestFile manifest) {
-    List<ContentFile<?>> files = new ArrayList<>();
+  /**
+   * Passes on the files that a manifest holds as added or existing. With their statistics they take
+   * kilobytes each, and one manifest can list 100,000, so callers keep only what they need.
+   */
+  public void forEachLiveFile(ManifestFile manifest, Consumer<ContentFile<?>> action) {
+    read(manifest, List.of("*"), action);
+  }
+
+  /** As {@link #forEachLiveFile}, but quicker: with only what identifies each file. */
+  void forEachLiveId(ManifestFile manifest, Consumer<ContentFile<?>> action) {
+    read(manifest, ID_COLUMNS, action);
+  }
+
+  private void read(ManifestFile manifest, List<String> columns, Consumer<ContentFile<?>> action) {
     try (CloseableIterable<? extends ContentFile<?>> reader =
         manifest.content() == ManifestContent.DATA
-            ? ManifestFiles.read(manifest, io, specs)
+            ? ManifestFiles.read(manifest, io, specs).select(columns)
             : ManifestFiles.readDeleteManifest(manifest, io, specs)) {
-      reader.forEach(files::add);
+      int count = 0;
+      for (ContentFile<?> file : reader) {
+        action.accept(file);
+        count++;
+      }
       // Avro takes a file that was cut off between two blocks for a whole one.
       if (manifest.addedFilesCount() != null
           && manifest.existingFilesCount() != null
-          && files.size() != manifest.addedFilesCount() + manifest.existingFilesCount()) {
+          && count != manifest.addedFilesCount() + manifest.existingFilesCount()) {
         throw new IOException(
             "it holds %d live files, not the number that its manifest list states"
-                .formatted(files.size()));
+                .formatted(count));
       }
-      return files;
     } catch (IOException | RuntimeException e) {
       throw new WarehouseException("read the manifest", manifest.path(), e);
     }

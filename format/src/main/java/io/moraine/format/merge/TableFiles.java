@@ -8,6 +8,7 @@ import io.moraine.format.diff.FileDelta;
 import io.moraine.format.diff.FileId;
 import io.moraine.format.diff.Manifests;
 import io.moraine.format.rows.RowReader;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,7 +19,9 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.MoraineInternals;
@@ -32,7 +35,7 @@ import org.apache.iceberg.util.ContentFileUtil;
  * Reads the files of either side in the merged table's terms, each at most once if memory lasts.
  */
 final class TableFiles {
-  private static final int MAX_CACHED_ENTRIES = 100_000;
+  private static final int MAX_CACHED_ENTRIES = 200_000;
   private static final Schema PATH_COLUMN = new Schema(MetadataColumns.DELETE_FILE_PATH);
 
   private final FileIO io;
@@ -41,6 +44,7 @@ final class TableFiles {
   private final Map<UUID, List<Step>> stepsByChange;
   private final IdentityHashMap<TableMetadata, Map<Integer, PartitionSpec>> specs =
       new IdentityHashMap<>();
+  private final Set<Integer> comparedColumns = new HashSet<>();
   private final Map<Step, Effect> effects = new HashMap<>();
   private final Map<FileId, Set<String>> references = new HashMap<>();
   private final Cache<List<?>, List<TrackedFile>> manifests =
@@ -84,7 +88,35 @@ final class TableFiles {
   List<TrackedFile> in(ManifestFile manifest, TableMetadata home) {
     // Entries inherit their row ids from the manifest list, and two lists may differ in that.
     List<?> key = Arrays.asList(manifest.path(), manifest.firstRowId(), manifest.sequenceNumber());
-    return manifests.get(key, unread -> track(reader(home).liveFiles(manifest), home));
+    return manifests.get(
+        key,
+        unread -> {
+          Set<Integer> compared = comparedColumns();
+          List<ContentFile<?>> files = new ArrayList<>();
+          reader(home)
+              .forEachLiveFile(
+                  manifest,
+                  file ->
+                      files.add(
+                          file.content() == FileContent.DATA
+                              ? (DataFile) file.copyWithStats(compared)
+                              : file));
+          return track(files, home);
+        });
+  }
+
+  /** The only columns whose statistics a rule can ask of a file that no step touched. */
+  private Set<Integer> comparedColumns() {
+    if (comparedColumns.isEmpty()) {
+      stepsByChange.values().stream()
+          .flatMap(List::stream)
+          .flatMap(step -> effectOf(step).all())
+          .filter(file -> file.is(FileContent.EQUALITY_DELETES))
+          .forEach(deletes -> comparedColumns.addAll(deletes.file().equalityFieldIds()));
+      comparedColumns.addAll(merged.schema().identifierFieldIds());
+      comparedColumns.add(MetadataColumns.ROW_ID.fieldId());
+    }
+    return comparedColumns;
   }
 
   /** A change is judged whole: PyIceberg writes an overwrite as a delete and an append. */
@@ -136,11 +168,15 @@ final class TableFiles {
 
   private List<TrackedFile> track(List<ContentFile<?>> files, TableMetadata home) {
     Map<Integer, PartitionSpec> byId = specsOf(home);
+    Map<Partition, Partition> shared = new HashMap<>();
     return files.stream()
         .map(
             file -> {
               PartitionSpec spec = requireNonNull(byId.get(file.specId()));
-              return new TrackedFile(file, spec, Partition.of(spec, file.partition()));
+              return new TrackedFile(
+                  file,
+                  spec,
+                  shared.computeIfAbsent(Partition.of(spec, file.partition()), first -> first));
             })
         .toList();
   }
