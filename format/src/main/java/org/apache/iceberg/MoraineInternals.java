@@ -101,6 +101,15 @@ public final class MoraineInternals {
     return files;
   }
 
+  /** The same spec under another id. */
+  public static PartitionSpec withId(PartitionSpec spec, int id) {
+    UnboundPartitionSpec.Builder copy = UnboundPartitionSpec.builder().withSpecId(id);
+    for (PartitionField field : spec.fields()) {
+      copy.addField(field.transform().toString(), field.sourceId(), field.fieldId(), field.name());
+    }
+    return copy.build().bindUnchecked(spec.schema());
+  }
+
   /** The spec for another schema, which may lack its source columns. */
   public static PartitionSpec rebind(PartitionSpec spec, Schema schema) {
     return spec.toUnbound().bindUnchecked(schema);

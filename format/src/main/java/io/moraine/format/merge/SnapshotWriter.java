@@ -133,7 +133,7 @@ final class SnapshotWriter {
           ManifestFiles.write(table.formatVersion(), spec, out, snapshotId),
           group,
           addition ->
-              DataFiles.builder(spec)
+              DataFiles.builder(numberedAs(addition, spec))
                   .copy((DataFile) addition.file().file())
                   .withSortOrder(sortOrderOf(addition))
                   .withFirstRowId(addition.firstRowId())
@@ -149,12 +149,18 @@ final class SnapshotWriter {
           }
           int[] fieldIds =
               deletes.equalityFieldIds().stream().mapToInt(Integer::intValue).toArray();
-          return FileMetadata.deleteFileBuilder(spec)
+          return FileMetadata.deleteFileBuilder(numberedAs(addition, spec))
               .copy(deletes)
               .ofEqualityDeletes(fieldIds)
               .withSortOrder(sortOrderOf(addition))
               .build();
         });
+  }
+
+  /** Iceberg copies a file only under its own spec id. What is stored is the manifest's. */
+  private static PartitionSpec numberedAs(SnapshotEdit.Addition addition, PartitionSpec spec) {
+    int id = addition.file().file().specId();
+    return id == spec.specId() ? spec : MoraineInternals.withId(spec, id);
   }
 
   private static <F extends ContentFile<F>> ManifestFile addAll(
