@@ -252,9 +252,10 @@ final class SchemaMerge {
           Integer previous = lastSibling.put(field.parent(), id);
           if (!order.contains(id)) {
             int index = previous == null ? 0 : order.indexOf(previous) + 1;
-            while (previous != null
-                && index < order.size()
-                && !following.containsKey(order.get(index))) {
+            Predicate<Integer> isSibling =
+                other ->
+                    following.containsKey(other) && following.get(other).parent() == field.parent();
+            while (previous != null && index < order.size() && !isSibling.test(order.get(index))) {
               index++;
             }
             order.add(index, id);
