@@ -25,6 +25,7 @@ import org.apache.iceberg.SnapshotRefParser;
 import org.apache.iceberg.StatisticsFileParser;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +85,14 @@ final class MergedTable {
     ThreeWay.MergedMap<String, String> merged =
         ThreeWay.maps(
             bases.isEmpty() ? List.of(Map.of()) : bases, ours.properties(), theirs.properties());
+    if (merged.clashes().contains(TableProperties.DEFAULT_NAME_MAPPING)) {
+      NameMappingMerge.merge(bases, ours.properties(), theirs.properties())
+          .ifPresent(
+              mapping -> {
+                merged.clashes().remove(TableProperties.DEFAULT_NAME_MAPPING);
+                merged.values().put(TableProperties.DEFAULT_NAME_MAPPING, mapping);
+              });
+    }
     if (!merged.clashes().isEmpty()) {
       throw new Refusal(
           Rule.PROPERTY,
