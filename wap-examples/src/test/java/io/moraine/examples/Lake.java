@@ -1,6 +1,8 @@
 package io.moraine.examples;
 
 import io.moraine.client.MoraineClient;
+import io.moraine.client.MoraineException;
+import io.moraine.client.api.Conflict;
 import io.moraine.client.api.MergeRequest;
 import io.moraine.client.api.MergeResult;
 import io.moraine.testkit.MoraineServer;
@@ -51,7 +53,47 @@ final class Lake implements AutoCloseable {
 
   /** Branches from main. The name that is returned has a slash, and is this test's alone. */
   String branch(String name) {
-    return client.createBranch(namespace + "/" + name, "main").name();
+    return branch(name, "main");
+  }
+
+  String branch(String name, String from) {
+    return client.createBranch(namespace + "/" + name, from).name();
+  }
+
+  /** Branches from main under a new name, and runs statements there in Spark. */
+  String job(String... statements) {
+    String branch = branch("job" + COUNT.incrementAndGet());
+    spark(branch).sql(statements);
+    return branch;
+  }
+
+  /** A new branch that stands where a revision does. */
+  String copy(String revision) {
+    return branch("copy" + COUNT.incrementAndGet(), revision);
+  }
+
+  /** Merges into a copy of the target, which it returns, so that both can be merged again. */
+  String merged(String source, String target) {
+    String copy = copy(target);
+    client.merge(MergeRequest.of(source, copy));
+    return copy;
+  }
+
+  /** The rules by which a dry run of the merge is refused; none if it would land. */
+  List<String> conflicts(MergeRequest request) {
+    try {
+      client.merge(request.asDryRun());
+      return List.of();
+    } catch (MoraineException e) {
+      if (e.conflicts().isEmpty()) {
+        throw e;
+      }
+      return e.conflicts().stream().map(Conflict::rule).toList();
+    }
+  }
+
+  List<String> conflicts(String source, String target) {
+    return conflicts(MergeRequest.of(source, target));
   }
 
   String head(String revision) {

@@ -24,6 +24,8 @@ final class PyIceberg {
       url, revision, namespace = sys.argv[1:]
       catalog = Moraine(url, author="test").catalog(revision)
       def load(name): return catalog.load_table((namespace, name))
+      def load_at(branch, name):
+          return Moraine(url, author="test").catalog(branch).load_table((namespace, name))
       def show(scan):
           for row in scan.to_arrow().to_pylist(): print(*row.values())
       """;
