@@ -4,23 +4,30 @@ import java.util.Locale;
 
 /** A bound on what a request may ask. Its {@link #setting} names it in errors and configuration. */
 public enum Limit {
-  REQUEST_BYTES(32 << 20),
-  JSON_DEPTH(200),
-  NAME_BYTES(1024),
-  NAMESPACE_DEPTH(32),
-  NAMESPACE_PROPERTIES_BYTES(64 << 10),
-  MESSAGE_BYTES(64 << 10),
-  TRANSACTION_TABLES(10_000),
-  BRANCH_QUEUE(128);
+  REQUEST_BYTES(32 << 20, "The size of a request's body, also after decompression"),
+  JSON_DEPTH(200, "Nesting in a request's JSON"),
+  NAME_BYTES(1024, "The size of a name, or of one level of a namespace"),
+  NAMESPACE_DEPTH(32, "Levels of a namespace"),
+  NAMESPACE_PROPERTIES_BYTES(64 << 10, "The size of all properties of one namespace"),
+  MESSAGE_BYTES(64 << 10, "The size of a client's commit message"),
+  TRANSACTION_TABLES(10_000, "Tables in one transaction"),
+  BRANCH_QUEUE(128, "Writers that are running or waiting on one branch");
 
   private final int defaultValue;
+  private final String meaning;
 
-  Limit(int defaultValue) {
+  Limit(int defaultValue, String meaning) {
     this.defaultValue = defaultValue;
+    this.meaning = meaning;
   }
 
   public int defaultValue() {
     return defaultValue;
+  }
+
+  /** What it bounds, as the start of a sentence. */
+  public String meaning() {
+    return meaning;
   }
 
   public String setting() {

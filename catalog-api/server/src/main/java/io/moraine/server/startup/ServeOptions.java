@@ -98,7 +98,7 @@ public final class ServeOptions {
             OptionSpec.builder("--" + limit.setting())
                 .type(String.class)
                 .paramLabel("N")
-                .description("A limit (default: %d).".formatted(limit.defaultValue()))
+                .description("%s (default: %d).".formatted(limit.meaning(), limit.defaultValue()))
                 .build());
       }
       return command;
