@@ -51,12 +51,19 @@ public final class Lake extends Entries {
     return occupant(EntryKind.TABLE, name).orElseThrow(() -> notFound(name));
   }
 
+  /** The namespace that a person named, or an error that suggests the nearest name. */
+  public Entry requireNamespace(Name name) {
+    return find(EntryKind.NAMESPACE, name).orElseThrow(() -> notFound(EntryKind.NAMESPACE, name));
+  }
+
   public CatalogException notFound(Name name) {
+    return notFound(EntryKind.TABLE, name);
+  }
+
+  private CatalogException notFound(EntryKind kind, Name name) {
     Stream<String> names =
-        scan(Keys.descendantsOf(EntryKind.TABLE, Name.TOP), Bytes.EMPTY)
-            .map(entry -> entry.name().toString());
-    return EntryKind.TABLE
-        .notFound(name)
+        scan(Keys.descendantsOf(kind, Name.TOP), Bytes.EMPTY).map(entry -> entry.name().toString());
+    return kind.notFound(name)
         .withHint(Nearest.hint(name.toString(), names, "`moraine tables` lists them."));
   }
 

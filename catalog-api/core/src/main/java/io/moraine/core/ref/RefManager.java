@@ -107,7 +107,8 @@ public final class RefManager {
                             .formatted(name, ref.kind(), kinds.iterator().next()));
                   }
                   ExpectedCommit.check(name, ref.commit(), expected);
-                  return refs.delete(ref, CommitInfo.of(caller.name(), "Delete")).map(move -> ref);
+                  String message = "Delete %s %s".formatted(ref.kind(), name);
+                  return refs.delete(ref, CommitInfo.of(caller.name(), message)).map(move -> ref);
                 }));
   }
 

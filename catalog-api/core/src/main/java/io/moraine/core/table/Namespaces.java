@@ -48,7 +48,14 @@ public final class Namespaces {
   /** All that is inside a namespace, at any depth. */
   public Paging.Result<Entry> listAll(String revision, Name namespace, Paging paging) {
     return revisions.page(
-        revision, paging, (lake, from) -> existing(lake, namespace).descendants(namespace, from));
+        revision,
+        paging,
+        (lake, from) -> {
+          if (!namespace.isTop()) {
+            lake.requireNamespace(namespace);
+          }
+          return lake.descendants(namespace, from);
+        });
   }
 
   public Map<String, String> properties(String revision, Name name) {
