@@ -183,9 +183,31 @@ class MutatedRequestsIT {
         "/api/v1/merges",
         """
         {'source':'%s','target':'%s','dryRun':false,'expectedTarget':'%s','expectedSource':'%s',
-         'resolutions':{'db.t':'theirs'},'message':'m'}\
+         'resolutions':{'db.t':'theirs'},'message':'m','isolation':'table',
+         'replaces':[{'table':'db.t','filter':'id > 1'}],'requireUnchanged':['db.v']}\
         """
             .formatted(source.revision(), branch, start, source.tip().id()));
+  }
+
+  @Test
+  void revertsPicksRebasesAndRestores() {
+    Rest source = rest.fork("source");
+    source.createTable("theirs");
+    rest.createTable("ours");
+    start = rest.tip().id();
+    String shared =
+        "'target':'%s','dryRun':false,'expectedTarget':'%s'".formatted(rest.revision(), start);
+    String pick = shared + ",'isolation':'table','resolutions':{'db.t':'ours'},'message':'m'";
+    mutate("/api/v1/reverts", "{%s,'commit':'%s'}".formatted(pick, start));
+    mutate("/api/v1/cherry-picks", "{%s,'commit':'%s'}".formatted(pick, source.revision()));
+    mutate(
+        "/api/v1/rebases",
+        "{%s,'onto':'%s','isolation':'table'}".formatted(shared, source.revision()));
+    for (String what : List.of("'tables':['db.theirs','db.v']", "'all':true")) {
+      mutate(
+          "/api/v1/restores",
+          "{%s,'from':'%s',%s,'message':'m'}".formatted(shared, source.revision(), what));
+    }
   }
 
   @Test
