@@ -27,8 +27,8 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-core</artifactId>
+      <groupId>io.moraine</groupId>
+      <artifactId>moraine-format</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

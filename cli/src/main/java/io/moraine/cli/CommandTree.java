@@ -7,7 +7,11 @@ import io.moraine.cli.help.HelpCommand;
 import io.moraine.cli.history.DiffCommand;
 import io.moraine.cli.history.LogCommand;
 import io.moraine.cli.history.ShowCommand;
+import io.moraine.cli.merge.CherryPickCommand;
 import io.moraine.cli.merge.MergeCommand;
+import io.moraine.cli.merge.RebaseCommand;
+import io.moraine.cli.merge.RestoreCommand;
+import io.moraine.cli.merge.RevertCommand;
 import io.moraine.cli.ref.BranchCommand;
 import io.moraine.cli.ref.ReflogCommand;
 import io.moraine.cli.ref.ResetCommand;
@@ -56,6 +60,10 @@ final class CommandTree {
           ShowCommand.class,
           DiffCommand.class,
           MergeCommand.class,
+          RevertCommand.class,
+          CherryPickCommand.class,
+          RebaseCommand.class,
+          RestoreCommand.class,
           ResetCommand.class,
           ReflogCommand.class,
           CompletionCommand.class,

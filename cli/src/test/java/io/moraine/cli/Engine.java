@@ -21,7 +21,7 @@ import org.apache.iceberg.rest.HTTPClient;
 import org.apache.iceberg.rest.RESTSessionCatalog;
 import org.apache.iceberg.types.Types;
 
-/** Writes tables on one branch through Iceberg's own client. Data files exist in name only. */
+/** Writes tables on one branch through Iceberg's own client. Its appends write no data file. */
 final class Engine implements AutoCloseable {
   static final Schema SCHEMA =
       new Schema(

@@ -83,6 +83,7 @@ final class Shell {
         transcript
             .toString()
             .replaceAll("http://127.0.0.1:\\d+", "<url>")
+            .replaceAll("/\\S+\\.parquet", "<file>")
             .replaceAll("file:/[^\\s\"]+", "<location>")
             .replaceAll("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}", "<uuid>")
             .replaceAll("\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z", "<time>");

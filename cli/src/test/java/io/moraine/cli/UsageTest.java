@@ -74,7 +74,9 @@ class UsageTest {
     assertThat(shell.run("__complete -- --json s").out())
         .isEqualTo("serve\nstatus\nswitch\nshow\n");
     assertThat(shell.run("__complete -- merge etl --d").out()).isEqualTo("--delete\n--dry-run\n");
-    assertThat(shell.run("__complete -- help re").out()).isEqualTo("reset\nreflog\n");
+    assertThat(shell.run("__complete -- help re").out())
+        .isEqualTo("revert\nrebase\nrestore\nreset\nreflog\n");
+    assertThat(shell.run("__complete -- rebase main --isolation s").out()).isEqualTo("snapshot\n");
   }
 
   @Test

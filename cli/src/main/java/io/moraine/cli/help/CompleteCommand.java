@@ -105,10 +105,13 @@ public final class CompleteCommand implements Subcommand {
     return switch (label) {
       case "COMMAND" -> subcommands(context.commands());
       case "SHELL" -> CompletionCommand.SHELLS;
+      case "LEVEL" -> List.of("snapshot", "partition", "table");
       case "BRANCH" -> ask(context, client -> refs(page -> client.refs(RefType.BRANCH, page)));
       case "TAG" -> ask(context, client -> refs(page -> client.refs(RefType.TAG, page)));
-      case "REV", "REF", "SOURCE", "FROM", "TO" -> ask(context, client -> refs(client::refs));
-      case "TABLE", "NAMESPACE" -> ask(context, client -> entries(client, label, context));
+      case "REV", "REF", "SOURCE", "FROM", "TO", "ONTO" ->
+          ask(context, client -> refs(client::refs));
+      case "TABLE", "TABLE[:FILTER]", "NAMESPACE" ->
+          ask(context, client -> entries(client, label, context));
       default -> List.of();
     };
   }

@@ -12,14 +12,13 @@ import io.moraine.client.api.MergeRequest;
 import io.moraine.client.api.MergeResult;
 import io.moraine.client.api.Ref;
 import io.moraine.client.api.RefType;
-import io.moraine.client.api.Side;
+import io.moraine.client.api.ReplacedRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -31,15 +30,21 @@ import picocli.CommandLine.Parameters;
     description = {
       "Readers of the target see every table change at once, or none. If there are conflicts, all"
           + " are listed, nothing changes, and the exit code is 3.",
+      "A table that only the source changed is taken. If both sides wrote to it, the source's"
+          + " snapshots are replayed on top of the target's. The default isolation is partition.",
       "`--ours` and `--theirs` keep one side's whole table and discard the other side's changes to"
-          + " it. Each may be repeated."
+          + " it."
     },
     footer = {
       "moraine merge etl --into main --dry-run",
       "# Publish exactly the commit that was audited, then delete the branch",
       "moraine merge etl --into main --expected-source 3f2a9c1b7d4e -d",
       "# Bring main into the current branch, keeping this branch's orders",
-      "moraine merge main --ours sales.orders"
+      "moraine merge main --ours sales.orders",
+      "# Refuse if main got rows for the day that etl overwrote",
+      "moraine merge etl --replaces \"sales.orders:day='2026-12-25'\"",
+      "# Refuse if the input from which etl computed its tables has changed",
+      "moraine merge etl --require-unchanged sales.rates"
     })
 public final class MergeCommand implements Subcommand {
   /** The result as JSON; {@code sourceDeleted} is there only with {@code -d}. */
@@ -54,37 +59,29 @@ public final class MergeCommand implements Subcommand {
       description = "The target. Default: the current ref.")
   @Nullable String into;
 
-  @Option(names = "--dry-run", description = "Say what would happen, and change nothing.")
-  boolean dryRun;
+  @Mixin TargetOptions target = new TargetOptions();
+  @Mixin IsolationOption isolation = new IsolationOption();
+  @Mixin SideOptions sides = new SideOptions();
+  @Mixin MessageOption message = new MessageOption();
 
   @Option(
-      names = "--ours",
+      names = "--replaces",
+      paramLabel = "TABLE[:FILTER]",
+      description =
+          "The source overwrote this table, or its rows that match an SQL condition: conflict if"
+              + " the target added rows there. Repeatable.")
+  List<String> replaces = new ArrayList<>();
+
+  @Option(
+      names = "--require-unchanged",
       paramLabel = "TABLE",
-      description = "Keep the target's version of this table, view or namespace.")
-  List<String> ours = new ArrayList<>();
-
-  @Option(
-      names = "--theirs",
-      paramLabel = "TABLE",
-      description = "Take the source's version of this table, view or namespace.")
-  List<String> theirs = new ArrayList<>();
-
-  @Option(
-      names = {"-m", "--message"},
-      paramLabel = "TEXT",
-      description = "The message of the merge commit.")
-  @Nullable String message;
+      description = "The source read this table: conflict if the target changed it. Repeatable.")
+  List<String> requireUnchanged = new ArrayList<>();
 
   @Option(
       names = {"-d", "--delete"},
       description = "Then delete the source branch, unless it has moved on meanwhile.")
   boolean delete;
-
-  @Option(
-      names = "--expected-target",
-      paramLabel = "COMMIT",
-      description = "Refuse, with exit code 3, unless the target is at this commit.")
-  @Nullable String expectedTarget;
 
   @Option(
       names = "--expected-source",
@@ -98,19 +95,24 @@ public final class MergeCommand implements Subcommand {
     if (delete) {
       checkDeletable(request.source(), context);
     }
-    MergeResult result = merge(request, context);
+    var report =
+        new MergeReport(
+            context,
+            Wording.merge(request.source(), request.target()),
+            target,
+            again(request.source(), request.target()));
+    MergeResult result = report.attempt(() -> context.client().merge(request));
     Optional<Ref> deleted =
-        delete && !dryRun ? deleteSource(request, result, context) : Optional.empty();
+        delete && !target.dryRun ? deleteSource(request, result, context) : Optional.empty();
 
     Output output = context.output();
     var branches = new RefActions(context, RefType.BRANCH);
     output.result(
         new Merged(result, delete ? deleted.isPresent() : null),
         () -> {
-          output.lines(MergeView.result(request, result));
-          result.warnings().forEach(output::warning);
+          report.print(result);
           deleted.map(branches::deleted).ifPresent(output::line);
-          if (delete && dryRun) {
+          if (delete && target.dryRun) {
             output.line("Would delete branch ", request.source());
           }
         });
@@ -118,23 +120,34 @@ public final class MergeCommand implements Subcommand {
   }
 
   private MergeRequest request(Context context) {
-    MergeRequest request = MergeRequest.of(context.revision(source), context.revision(into));
+    var request =
+        new MergeRequest(
+            context.revision(source),
+            context.revision(into),
+            target.dryRun,
+            target.expected,
+            expectedSource,
+            isolation.level(),
+            sides.resolutions(),
+            replaces.stream().map(MergeCommand::replacedRows).toList(),
+            requireUnchanged,
+            message.text);
     if (request.source().equals(request.target())) {
       throw intoItself(request.source(), context);
     }
-    for (String name : ours) {
-      if (theirs.contains(name)) {
-        throw Failure.usage(name + " is given to both --ours and --theirs", "Choose one side.");
+    return request;
+  }
+
+  /** Splits at the first colon outside backticks, as both a name and a time may hold one. */
+  private static ReplacedRows replacedRows(String text) {
+    boolean isQuoted = false;
+    for (int at = 0; at < text.length(); at++) {
+      isQuoted ^= text.charAt(at) == '`';
+      if (text.charAt(at) == ':' && !isQuoted) {
+        return new ReplacedRows(text.substring(0, at), text.substring(at + 1));
       }
-      request = request.withResolution(name, Side.OURS);
     }
-    for (String name : theirs) {
-      request = request.withResolution(name, Side.THEIRS);
-    }
-    request = dryRun ? request.asDryRun() : request;
-    request = message == null ? request : request.withMessage(message);
-    request = expectedTarget == null ? request : request.withExpectedTarget(expectedTarget);
-    return expectedSource == null ? request : request.withExpectedSource(expectedSource);
+    return new ReplacedRows(text, null);
   }
 
   private Failure intoItself(String branch, Context context) {
@@ -143,36 +156,19 @@ public final class MergeCommand implements Subcommand {
         "Cannot merge " + branch + " into itself" + (into == null ? ": it is the current ref" : ""),
         branch.equals(trunk)
             ? "Name the branch to merge it into with --into."
-            : "To publish it: " + again(branch, trunk, context, List.of()));
+            : "To publish it: " + again(branch, trunk).suggest(context));
   }
 
-  private MergeResult merge(MergeRequest request, Context context) {
-    try {
-      return context.client().merge(request);
-    } catch (MoraineException e) {
-      if (e.conflicts().isEmpty()) {
-        throw e;
-      }
-      Function<List<String>, String> retry =
-          more -> again(request.source(), request.target(), context, more);
-      throw new Failure(e.error(), MergeView.conflicts(request, e.conflicts(), retry));
-    }
-  }
-
-  /** This command with more options. It keeps every guard, so that pasting it is as safe. */
-  private String again(String from, String target, Context context, List<String> more) {
-    List<String> words = new ArrayList<>(List.of("merge", from, "--into", target));
-    BiConsumer<String, @Nullable String> option =
-        (name, value) -> words.addAll(value == null ? List.of() : List.of(name, value));
-    ours.forEach(name -> option.accept("--ours", name));
-    theirs.forEach(name -> option.accept("--theirs", name));
-    words.addAll(more);
-    option.accept("-m", message);
-    option.accept("--expected-target", expectedTarget);
-    option.accept("--expected-source", expectedSource);
-    words.addAll(dryRun ? List.of("--dry-run") : List.of());
-    words.addAll(delete ? List.of("-d") : List.of());
-    return context.suggest(words.toArray(new String[0]));
+  private Arguments again(String from, String branch) {
+    return new Arguments("merge", from, "--into", branch)
+        .option("--isolation", isolation.name)
+        .options("--replaces", replaces)
+        .options("--require-unchanged", requireUnchanged)
+        .option("-m", message.text)
+        .option("--expected-source", expectedSource)
+        .and(target.words())
+        .flag("-d", delete)
+        .and(sides.words());
   }
 
   private static void checkDeletable(String source, Context context) {

@@ -1,4 +1,4 @@
-/** The merge command, and how its results and conflicts read. */
+/** Merge and the commands on the same engine, and how their results and conflicts read. */
 @NullMarked
 package io.moraine.cli.merge;
 
