@@ -28,7 +28,20 @@
       <artifactId>moraine-testkit</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- The test reads class files from disk. These two have Maven build all the others first. -->
+    <!-- The test reads class files from disk. These have Maven build all the others first. -->
+    <dependency>
+      <groupId>io.moraine</groupId>
+      <artifactId>moraine-bench</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.moraine</groupId>
       <artifactId>moraine-cli</artifactId>

@@ -43,7 +43,13 @@ class DependencyDirectionTest {
   @ParameterizedTest
   @EnumSource
   void aModuleKeepsToItsPackage(Part part) {
-    classes().should().resideInAPackage(part.packages()).check(CLASSES.get(part));
+    // That one class exists to reach package-private parts of Iceberg.
+    classes()
+        .that()
+        .haveNameNotMatching("org\\.apache\\.iceberg\\.MoraineInternals(\\$.*)?")
+        .should()
+        .resideInAPackage(part.packages())
+        .check(CLASSES.get(part));
   }
 
   @ParameterizedTest
