@@ -19,6 +19,12 @@ import org.jspecify.annotations.Nullable;
 public final class Arrival {
   private Arrival() {}
 
+  /** Whether restoring an earlier version would change neither the rows nor the definition. */
+  public static boolean isRestored(TableMetadata earlier, TableMetadata target) {
+    TableMetadata restored = restoring(earlier, target, 0);
+    return MergedTable.isSameDefinition(restored, target) && restored.refs().equals(target.refs());
+  }
+
   /**
    * One version of a table, whole, but with the target's past. No counter falls below either
    * side's, so no id is given out twice.

@@ -106,7 +106,23 @@ final class FileRules {
                                     "The source %s the file %s, which %s deleted rows from"
                                         .formatted(
                                             verb(effect, file.path()), file.path(), otherSide))));
-    return Stream.of(twice, gone, changed).flatMap(conflicts -> conflicts);
+    Stream<TableConflict> lacking =
+        Stream.concat(
+                effect.removed(FileContent.DATA).stream().map(TrackedFile::path),
+                deletedFrom(effect))
+            .filter(path -> areLeftOut)
+            .flatMap(
+                path ->
+                    Stream.ofNullable(added.get(FileId.ofData(path)))
+                        .map(
+                            other ->
+                                conflict(
+                                    Rule.FILE,
+                                    other,
+                                    step,
+                                    "The source %s the file %s, which comes from %s"
+                                        .formatted(verb(effect, path), path, otherSide))));
+    return Stream.of(twice, gone, changed, lacking).flatMap(conflicts -> conflicts);
   }
 
   private Stream<TableConflict> sameRows(Effect effect) {

@@ -43,6 +43,19 @@ final class MergePlan {
 
   /** Where a conflict lies between definitions and no two changes, it names each side's latest. */
   void add(Entry entry, Name name, TableConflict conflict, Combination pair) {
+    if (pair.purpose() == Purpose.PICK
+        && pair.leftOut().stream().anyMatch(earlier -> earlier.id().equals(conflict.ours()))) {
+      add(
+          new MergeConflict(
+              entry.kind(),
+              name,
+              conflict.rule(),
+              conflict.message(),
+              commitOf(conflict.ours()),
+              commitOf(conflict.theirs()),
+              WaysOut.PICK_EARLIER));
+      return;
+    }
     List<ChangeRecord> unseen =
         pair.unshared().ours().isEmpty() ? pair.leftOut() : pair.unshared().ours();
     add(

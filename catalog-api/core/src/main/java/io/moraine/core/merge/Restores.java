@@ -14,6 +14,7 @@ import io.moraine.core.write.Draft;
 import io.moraine.core.write.Provenance;
 import io.moraine.core.write.WriteContext;
 import io.moraine.format.diff.ChangeMessage;
+import io.moraine.format.merge.Arrival;
 import io.moraine.versionstore.commit.Precondition;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.graph.ChangeRecord;
@@ -152,7 +153,7 @@ public final class Restores {
       Action action,
       Workbench.Attempt attempt,
       History history) {
-    if (isAlready(ours, wanted, history)) {
+    if (isAlready(ours, wanted, attempt.versions(), history)) {
       return;
     }
     List<ChangeRecord> discarded =
@@ -172,14 +173,18 @@ public final class Restores {
                 discarded));
   }
 
-  private static boolean isAlready(@Nullable Entry ours, Entry wanted, History history) {
+  private static boolean isAlready(
+      @Nullable Entry ours, Entry wanted, Versions versions, History history) {
     if (ours == null || !ours.isLive()) {
       return !wanted.isLive();
     }
+    if (!wanted.isLive() || !ours.name().equals(wanted.name())) {
+      return false;
+    }
     return ours.isSameStateAs(wanted)
-        || (wanted.isLive()
-            && ours.name().equals(wanted.name())
-            && Divergence.isNone(ours, wanted, history));
+        || Divergence.isNone(ours, wanted, history)
+        || (wanted.kind() == EntryKind.TABLE
+            && Arrival.isRestored(versions.table(wanted), versions.table(ours)));
   }
 
   private static Entry dropped(Entry entry) {

@@ -6,6 +6,8 @@ import io.moraine.format.merge.Rule;
 
 /** What a person can do about a conflict. */
 final class WaysOut {
+  static final String PICK_EARLIER = "Pick that earlier commit first, or merge the whole branch.";
+
   private WaysOut() {}
 
   static String of(Rule rule, Purpose purpose, EntryKind kind) {

@@ -105,6 +105,9 @@ class TableMergeTest {
     assertThat(idsOn("main")).containsExactly(1L, 2L, 3L, 4L, 5L);
     lake.catalog().restores().restoreAll(lake.on("main"), MergeOptions.of(start));
     assertThat(idsOn("main")).containsExactly(1L, 2L);
+    assertThat(
+            lake.catalog().restores().restoreAll(lake.on("main"), MergeOptions.of(start)).status())
+        .isEqualTo(MergeOutcome.Status.ALREADY_MERGED);
   }
 
   private List<Long> idsOn(String branch) {
