@@ -1,5 +1,8 @@
 package io.moraine.format.diff;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.moraine.format.metadata.Totals;
 import io.moraine.format.storage.WarehouseException;
 import java.io.IOException;
 import java.util.List;
@@ -13,6 +16,7 @@ import org.apache.iceberg.MoraineInternals;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
@@ -36,10 +40,38 @@ public final class Manifests {
     }
     try {
       // A snapshot keeps what it has read, and this one may sit in a cache that is bounded by size.
-      return SnapshotParser.fromJson(SnapshotParser.toJson(snapshot)).allManifests(io);
-    } catch (RuntimeException e) {
+      List<ManifestFile> manifests =
+          SnapshotParser.fromJson(SnapshotParser.toJson(snapshot)).allManifests(io);
+      checkWhole(snapshot, manifests);
+      return manifests;
+    } catch (IOException | RuntimeException e) {
       throw new WarehouseException(
           "read the manifest list", String.valueOf(snapshot.manifestListLocation()), e);
+    }
+  }
+
+  /**
+   * Avro reads a file that was cut off as a shorter one, so the snapshot would seem to have removed
+   * files. Writers' totals can be wrong too, so they only say when to look at the file's end.
+   */
+  private void checkWhole(Snapshot snapshot, List<ManifestFile> manifests) throws IOException {
+    Long dataFiles = Totals.count(snapshot, SnapshotSummary.TOTAL_DATA_FILES_PROP);
+    Long deleteFiles = Totals.count(snapshot, SnapshotSummary.TOTAL_DELETE_FILES_PROP);
+    long listed =
+        manifests.stream()
+            .mapToLong(
+                manifest ->
+                    (long) requireNonNullElse(manifest.addedFilesCount(), 0)
+                        + requireNonNullElse(manifest.existingFilesCount(), 0))
+            .sum();
+    String location = snapshot.manifestListLocation();
+    if (location == null
+        || (dataFiles != null && deleteFiles != null && listed == dataFiles + deleteFiles)) {
+      return;
+    }
+    boolean lacksAll = manifests.isEmpty() && dataFiles != null && dataFiles > 0;
+    if (lacksAll || !AvroFraming.endsWithMarker(io.newInputFile(location))) {
+      throw new IOException("it was cut off");
     }
   }
 
