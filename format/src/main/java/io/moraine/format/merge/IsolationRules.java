@@ -10,10 +10,12 @@ import java.util.stream.Stream;
 import org.apache.iceberg.MoraineInternals;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.expressions.Binder;
 import org.apache.iceberg.expressions.Evaluator;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.InclusiveMetricsEvaluator;
 import org.apache.iceberg.expressions.Projections;
+import org.apache.iceberg.types.Type;
 
 /** The conflicts that the caller asks for: an isolation level, and declared overwrites. */
 final class IsolationRules {
@@ -100,11 +102,15 @@ final class IsolationRules {
   /** Rows that the target added where the source declares that it replaced everything. */
   static Optional<TableConflict> checkReplaced(RowChanges ours, Expression filter, Schema schema) {
     InclusiveMetricsEvaluator bounds = new InclusiveMetricsEvaluator(schema, filter);
+    // Writers do not agree on the order of UUIDs, so their bounds rule nothing out.
+    boolean usesUuids =
+        Binder.boundReferences(schema.asStruct(), List.of(filter), true).stream()
+            .anyMatch(id -> schema.findType(id).typeId() == Type.TypeID.UUID);
     return ours.addedFiles()
         .all()
         .filter(
             touch ->
-                (!hasTypesOf(touch.file(), schema) || bounds.eval(touch.file().file()))
+                (usesUuids || !hasTypesOf(touch.file(), schema) || bounds.eval(touch.file().file()))
                     && mayMatchPartition(touch.file(), filter, schema)
                     && !ours.isPureDelete(touch.step()))
         .findFirst()

@@ -50,6 +50,7 @@ record Partition(List<String> spec, List<@Nullable Object> values) {
     if (value == null
         || value instanceof Float
         || value instanceof Double
+        || type.typeId() == Type.TypeID.UUID
         || summary.lowerBound() == null
         || summary.upperBound() == null) {
       return true;

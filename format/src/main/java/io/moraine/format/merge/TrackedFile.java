@@ -67,8 +67,9 @@ record TrackedFile(ContentFile<?> file, PartitionSpec spec, Partition partition)
   private static boolean mayShareValue(
       ContentFile<?> one, ContentFile<?> other, Types.NestedField field) {
     Type type = field.type();
-    // Bounds say nothing of nulls and NaNs.
+    // Bounds say nothing of nulls and NaNs, and writers do not agree on the order of UUIDs.
     if (!type.isPrimitiveType()
+        || type.typeId() == Type.TypeID.UUID
         || type.typeId() == Type.TypeID.FLOAT
         || type.typeId() == Type.TypeID.DOUBLE
         || (mayHoldNull(one, field) && mayHoldNull(other, field))) {
