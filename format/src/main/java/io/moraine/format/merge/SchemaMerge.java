@@ -64,6 +64,8 @@ final class SchemaMerge {
                     new Refusal(Rule.SCHEMA, "The two sides declare different identifier fields"));
     checkWrites(ours, key);
     checkWrites(theirs, key);
+    checkRewrites(ours, theirs);
+    checkRewrites(theirs, ours);
     List<Types.NestedField> columns = FieldState.assemble(ordered());
     try {
       return new Schema(columns, key);
@@ -207,6 +209,20 @@ final class SchemaMerge {
                 checkDiscardedValues(side, id, own);
               }
             });
+  }
+
+  /** Rows that were rewritten after a column was dropped have lost its values for good. */
+  private void checkRewrites(Side side, Side other) {
+    for (int id : namesEver(side.head()).keySet()) {
+      if (merged.containsKey(id)
+          && !side.fields().containsKey(id)
+          && side.steps().list().stream()
+              .anyMatch(step -> step.mayCopyRows() && step.to().schema().findField(id) == null)) {
+        throw conflict(
+            id,
+            "is kept by %s, and %s rewrote rows without it".formatted(other.title(), side.title()));
+      }
+    }
   }
 
   /** A drop may take the other side's values along; a look-alike or a missed ADD COLUMN may not. */

@@ -3,6 +3,7 @@ package io.moraine.format.merge;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.iceberg.DataOperations;
@@ -52,6 +53,25 @@ record Step(UUID change, SnapshotAt from, SnapshotAt to, Kind kind) {
     boolean addsNothing =
         operation().filter(DataOperations.DELETE::equals).isPresent()
             || "0".equals(summary().get(SnapshotSummary.ADDED_RECORDS_PROP));
-    return !isCompaction() && !addsNothing;
+    return !isCompaction() && !addsNothing && !undoesOneAppend();
+  }
+
+  /** Whether it may have copied earlier rows into new files, with only the columns that it knew. */
+  boolean mayCopyRows() {
+    boolean rewrites =
+        isCompaction() || operation().filter(DataOperations.OVERWRITE::equals).isPresent();
+    return rewrites
+        && !isUndo()
+        && !isDynamicOverwrite()
+        && summary().containsKey(SnapshotSummary.ADDED_FILES_PROP);
+  }
+
+  private boolean undoesOneAppend() {
+    Snapshot undone = from.snapshot();
+    Snapshot earlier = to.snapshot();
+    return kind != Kind.SNAPSHOT
+        && undone != null
+        && DataOperations.APPEND.equals(undone.operation())
+        && Objects.equals(undone.parentId(), earlier == null ? null : earlier.snapshotId());
   }
 }
