@@ -6,9 +6,11 @@ import io.moraine.format.rows.RowReader;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.FileContent;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.TypeUtil;
@@ -28,11 +30,56 @@ final class KeyRule {
   }
 
   Optional<TableConflict> check(RowChanges ours, RowChanges theirs) {
+    return key.isEmpty()
+        ? Optional.empty()
+        : compare(
+            ours.survivingFiles(),
+            theirs.survivingFiles(),
+            shared -> "Both sides added a row with the key " + shared);
+  }
+
+  /** A key that was free on the source may be so only by a delete that the target does not get. */
+  Optional<TableConflict> checkLeftOut(List<Step> leftOut, RowChanges theirs) {
     if (key.isEmpty()) {
       return Optional.empty();
     }
-    List<Touch> ourFiles = overlapping(ours.survivingFiles(), theirs.survivingFiles());
-    List<Touch> theirFiles = overlapping(theirs.survivingFiles(), ourFiles);
+    List<Touch> freed =
+        new RowChanges(files, leftOut)
+            .removals()
+            .all()
+            .flatMap(
+                removal ->
+                    holdersOfRemovedKeys(removal).map(file -> new Touch(file, removal.step())))
+            .toList();
+    return compare(
+        freed,
+        theirs.survivingFiles(),
+        shared ->
+            "The source added the key "
+                + shared
+                + ", which a commit that the target lacks may have deleted");
+  }
+
+  private Stream<TrackedFile> holdersOfRemovedKeys(Touch removal) {
+    TrackedFile file = removal.file();
+    if (file.is(FileContent.DATA)
+        || (file.is(FileContent.EQUALITY_DELETES)
+            && file.file().equalityFieldIds().containsAll(key))) {
+      return Stream.of(file);
+    }
+    LiveFiles before = files.at(removal.step().from());
+    return file.is(FileContent.POSITION_DELETES)
+        ? files.referencedBy(file).stream()
+            .flatMap(path -> before.findData(path, file.partition()).stream())
+        : before
+            .dataBefore(file.sequenceNumber(), file.partition())
+            .filter(data -> file.couldDeleteFrom(data, schema));
+  }
+
+  private Optional<TableConflict> compare(
+      List<Touch> ours, List<Touch> theirs, UnaryOperator<String> messageOfKey) {
+    List<Touch> ourFiles = overlapping(ours, theirs);
+    List<Touch> theirFiles = overlapping(theirs, ourFiles);
     if (ourFiles.isEmpty()) {
       return Optional.empty();
     }
@@ -59,7 +106,7 @@ final class KeyRule {
       if (shared.isPresent()) {
         return Optional.of(
             conflict(
-                "Both sides added a row with the key " + describe(shared.get()),
+                messageOfKey.apply(describe(shared.get())),
                 holder(ourFiles, columns, shared.get()),
                 holder(theirFiles, columns, shared.get())));
       }

@@ -232,7 +232,10 @@ public final class TableMerge {
 
     // The rest may read data files, which a merge that has failed already need not wait for.
     if (conflicts.isEmpty()) {
-      new KeyRule(files).check(ourRows, theirRows).ifPresent(this::report);
+      KeyRule keys = new KeyRule(files);
+      keys.check(ourRows, theirRows)
+          .or(() -> keys.checkLeftOut(leftOut.list(), theirRows))
+          .ifPresent(this::report);
       new IsolationRules(ourRows, theirRows).check(input.isolation()).ifPresent(this::report);
     }
     if (conflicts.isEmpty()
