@@ -104,12 +104,14 @@ public final class TableMerge {
     Reuse reuse = new Reuse(input, table);
 
     int replayed = 0;
-    if (!(mayReuse() && reuse.fastForward(theirs, io))) {
-      TableFiles files =
-          new TableFiles(
-              io,
-              table.definitions(),
-              Stream.of(ours, theirs, leftOut()).flatMap(steps -> steps.list().stream()).toList());
+    TableFiles files =
+        new TableFiles(
+            io,
+            table.definitions(),
+            Stream.of(ours, theirs, leftOut()).flatMap(steps -> steps.list().stream()).toList());
+    if (!(mayReuse()
+        && keepsWhatFilesNeed(files, table.definitions())
+        && reuse.fastForward(theirs, io))) {
       checkRules(files, table.definitions());
       if (!conflicts.isEmpty()) {
         return new TableResult.Conflicted(List.copyOf(conflicts.values()));
@@ -176,6 +178,18 @@ public final class TableMerge {
                           .flatMap(step -> step.summary().keySet().stream())
                           .noneMatch(WriterOffsets::isMarker));
         };
+  }
+
+  /** Reused files too can depend on a column that the target dropped. */
+  private boolean keepsWhatFilesNeed(TableFiles files, TableMetadata merged) {
+    if (!merged
+        .schema()
+        .idToName()
+        .keySet()
+        .containsAll(input.theirs().head().schema().idToName().keySet())) {
+      theirs.list().forEach(step -> checkDeleteFiles(files.effectOf(step), merged));
+    }
+    return conflicts.isEmpty();
   }
 
   private Steps leftOut() {
