@@ -1,5 +1,8 @@
 package io.moraine.format.merge;
 
+import io.moraine.format.storage.LocationRefusedException;
+import io.moraine.format.storage.WarehouseException;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -12,5 +15,12 @@ import org.jspecify.annotations.Nullable;
 public record TableConflict(Rule rule, String message, @Nullable UUID ours, @Nullable UUID theirs) {
   public static TableConflict of(Rule rule, String message) {
     return new TableConflict(rule, message, null, null);
+  }
+
+  /** The conflict for a file that is gone or out of bounds; empty if the storage itself failed. */
+  public static Optional<TableConflict> ofUnreadable(WarehouseException failure) {
+    return failure.isMissingFile() || failure.getCause() instanceof LocationRefusedException
+        ? Optional.of(of(Rule.UNREADABLE, String.valueOf(failure.getMessage())))
+        : Optional.empty();
   }
 }

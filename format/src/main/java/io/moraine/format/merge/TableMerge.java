@@ -1,7 +1,6 @@
 package io.moraine.format.merge;
 
 import io.moraine.format.diff.ChangeMessage;
-import io.moraine.format.storage.LocationRefusedException;
 import io.moraine.format.storage.WarehouseException;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -53,11 +52,8 @@ public final class TableMerge {
     } catch (Refusal refusal) {
       return new TableResult.Conflicted(List.of(refusal.conflict()));
     } catch (WarehouseException e) {
-      if (!e.isMissingFile() && !(e.getCause() instanceof LocationRefusedException)) {
-        throw e;
-      }
       return new TableResult.Conflicted(
-          List.of(TableConflict.of(Rule.UNREADABLE, String.valueOf(e.getMessage()))));
+          List.of(TableConflict.ofUnreadable(e).orElseThrow(() -> e)));
     }
   }
 

@@ -17,6 +17,7 @@ import io.moraine.format.merge.TableConflict;
 import io.moraine.format.merge.TableMerge;
 import io.moraine.format.merge.TableResult;
 import io.moraine.format.merge.ThreeWay;
+import io.moraine.format.storage.WarehouseException;
 import io.moraine.versionstore.graph.Change;
 import io.moraine.versionstore.graph.ChangeRecord;
 import java.util.List;
@@ -45,6 +46,14 @@ final class Combiner {
   }
 
   void combine() {
+    try {
+      combineByKind();
+    } catch (WarehouseException e) {
+      conflict(Rule.UNREADABLE, TableConflict.ofUnreadable(e).orElseThrow(() -> e).message());
+    }
+  }
+
+  private void combineByKind() {
     Unshared unshared = pair.unshared();
     if (!ours.isLive() || !theirs.isLive()) {
       combineDrop();

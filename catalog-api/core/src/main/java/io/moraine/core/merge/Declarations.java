@@ -10,6 +10,7 @@ import io.moraine.format.merge.Rule;
 import io.moraine.format.merge.TableConflict;
 import io.moraine.format.merge.TableMerge;
 import io.moraine.format.rows.RowFilter;
+import io.moraine.format.storage.WarehouseException;
 import io.moraine.versionstore.graph.History;
 import java.util.Set;
 import java.util.UUID;
@@ -46,14 +47,25 @@ final class Declarations {
           .draft()
           .liveById(theirs.id())
           .filter(ours -> !resolved.contains(ours.id()))
-          .ifPresent(ours -> checkReplaced(ours, theirs, filter));
+          .ifPresent(ours -> reading(ours, () -> checkReplaced(ours, theirs, filter)));
     }
     options.requireUnchanged().stream()
         .map(source::requireTableOrView)
         .distinct()
         .forEach(
             theirs ->
-                attempt.draft().byId(theirs.id()).ifPresent(ours -> checkUnchanged(ours, theirs)));
+                attempt
+                    .draft()
+                    .byId(theirs.id())
+                    .ifPresent(ours -> reading(ours, () -> checkUnchanged(ours, theirs))));
+  }
+
+  private void reading(Entry ours, Runnable check) {
+    try {
+      check.run();
+    } catch (WarehouseException e) {
+      report(ours, TableConflict.ofUnreadable(e).orElseThrow(() -> e));
+    }
   }
 
   private void checkReplaced(Entry ours, Entry theirs, Expression filter) {
