@@ -2,6 +2,10 @@ package io.moraine.format.merge;
 
 import static java.util.Objects.requireNonNull;
 
+import io.moraine.format.diff.FileDelta;
+import io.moraine.format.diff.Manifests;
+import io.moraine.format.storage.LocationRefusedException;
+import io.moraine.format.storage.WarehouseException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -53,6 +57,9 @@ final class Reuse {
       line.addFirst(next);
       id = requireNonNull(next.snapshot()).parentId();
     }
+    if (!line.isEmpty()) {
+      checkReadable(io);
+    }
     // What the source expired is brought back for the target's incremental readers, if it is whole.
     line.stream()
         .filter(
@@ -66,6 +73,22 @@ final class Reuse {
     return true;
   }
 
+  /** Reads the manifests that the target would gain, so that a damaged one is not published. */
+  private void checkReadable(FileIO io) {
+    try {
+      FileDelta.between(
+          new Manifests(io, ours.specsById()),
+          ours.currentSnapshot(),
+          new Manifests(io, theirs.specsById()),
+          theirs.currentSnapshot());
+    } catch (WarehouseException e) {
+      // Engines may keep files where the server must not look, and reuse needs nothing from them.
+      if (!(e.getCause() instanceof LocationRefusedException)) {
+        throw e;
+      }
+    }
+  }
+
   /**
    * Takes the source's staged snapshots and those of its table refs; returns how many do not fit.
    */
@@ -77,18 +100,23 @@ final class Reuse {
     long left = 0;
     for (Snapshot snapshot : theirs.snapshots()) {
       long id = snapshot.snapshotId();
-      if (table.has(id) || input.bases().stream().anyMatch(base -> base.snapshot(id) != null)) {
+      if (table.has(id)) {
         continue;
       }
       SnapshotAt state = new SnapshotAt(theirs, snapshot);
-      boolean isWanted =
-          !onMain.contains(id)
-              || theirs.refs().entrySet().stream()
-                  .anyMatch(
-                      ref ->
-                          ref.getValue().snapshotId() == id
-                              && !ref.getKey().equals(SnapshotRef.MAIN_BRANCH));
-      if (isWanted
+      List<String> refs =
+          theirs.refs().keySet().stream()
+              .filter(
+                  name ->
+                      theirs.ref(name).snapshotId() == id && !name.equals(SnapshotRef.MAIN_BRANCH))
+              .toList();
+      if (input.bases().stream().anyMatch(base -> base.snapshot(id) != null)) {
+        if (refs.stream().anyMatch(this::isSetBySource)
+            && wasOnTarget(id)
+            && hasSameLayouts(theirs)) {
+          table.adopt(state);
+        }
+      } else if ((!onMain.contains(id) || !refs.isEmpty())
           && fits(state)
           && (snapshot.parentId() == null || table.has(snapshot.parentId()))) {
         table.adopt(state);
@@ -97,6 +125,16 @@ final class Reuse {
       }
     }
     return left;
+  }
+
+  private boolean isSetBySource(String ref) {
+    return input.bases().stream().noneMatch(base -> theirs.ref(ref).equals(base.ref(ref)));
+  }
+
+  /** Whether the target expired the snapshot, and did not get it as a replay under another id. */
+  private boolean wasOnTarget(long snapshotId) {
+    return input.ours().changes().stream()
+        .anyMatch(change -> change.before().metadata().get().snapshot(snapshotId) != null);
   }
 
   /** Whether the snapshot's ids and numbers are free on the target, or mean the same there. */
@@ -112,8 +150,13 @@ final class Reuse {
         && (snapshot.firstRowId() == null
             ? ours.formatVersion() < 3
             : snapshot.firstRowId() >= ours.nextRowId())
-        && state.home().specs().stream().allMatch(spec -> spec.equals(merged.spec(spec.specId())))
-        && state.home().sortOrders().stream()
+        && hasSameLayouts(state.home());
+  }
+
+  private boolean hasSameLayouts(TableMetadata home) {
+    TableMetadata merged = table.definitions();
+    return home.specs().stream().allMatch(spec -> spec.equals(merged.spec(spec.specId())))
+        && home.sortOrders().stream()
             .allMatch(order -> order.equals(merged.sortOrdersById().get(order.orderId())));
   }
 
