@@ -25,6 +25,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
+import org.apache.iceberg.TableMetadata;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -128,6 +129,29 @@ class MergeFaultsTest extends TwoBranches {
     Files.delete(pathOf(location));
 
     refused(ETL.replacing(T, null), Rule.UNREADABLE, location);
+  }
+
+  @Test
+  void snapshotsWhereTheServerMustNotLookAreReusedButNotReplayed() {
+    lake.create("main", "t", TableShape.V2);
+    fork();
+    branch("busy", "main").append(c(5));
+    String list = folder.resolve("outside.avro").toUri().toString();
+    Snapshot snapshot =
+        SnapshotParser.fromJson(
+            """
+            {"snapshot-id": 1, "sequence-number": 1, "timestamp-ms": %d, "manifest-list": "%s",
+             "summary": {"operation": "append"}}
+            """
+                .formatted(clock.millis(), list));
+    TableMetadata base = etl.metadata();
+    etl.iceberg()
+        .operations()
+        .commit(base, TableMetadata.buildFrom(base).setBranchSnapshot(snapshot, "main").build());
+
+    refused("busy", () -> lake.merge("etl", "busy"), Rule.UNREADABLE, list);
+    merge();
+    assertThat(main.snapshotId()).isEqualTo(1);
   }
 
   @Test
