@@ -117,7 +117,10 @@ public final class Arrival {
         last = null;
       }
     }
-    if (currentId != null && !currentId.equals(last)) {
+    if (currentId == null) {
+      // No entry can say "empty from now on", and the last one would go on answering.
+      log.removeAll();
+    } else if (!currentId.equals(last)) {
       log.addObject().put("timestamp-ms", timeMillis).put("snapshot-id", currentId);
     }
     ArrayNode files = json.putArray("metadata-log");

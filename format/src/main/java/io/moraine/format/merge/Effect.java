@@ -26,6 +26,12 @@ record Effect(Step step, List<TrackedFile> added, List<TrackedFile> removed) {
         .toList();
   }
 
+  /** The equality deletes that it adds or, as an undo, takes back. */
+  Stream<TrackedFile> equalityDeletes() {
+    return (step.isUndo() ? all() : added.stream())
+        .filter(file -> file.is(FileContent.EQUALITY_DELETES));
+  }
+
   /** Whether it is a compaction that moves rows to another partition spec. */
   boolean repartitions() {
     return all()

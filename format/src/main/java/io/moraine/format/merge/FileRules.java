@@ -38,8 +38,7 @@ final class FileRules {
           .forEach(
               path -> deletedFrom.computeIfAbsent(path, first -> new ArrayList<>()).add(effect));
     }
-    equalityDeletes =
-        Touches.of(others.stream(), effect -> effect.added(FileContent.EQUALITY_DELETES).stream());
+    equalityDeletes = Touches.of(others.stream(), Effect::equalityDeletes);
     overwritten =
         Touches.of(
             others.stream().filter(effect -> effect.step().isDynamicOverwrite()), Effect::all);
@@ -164,7 +163,8 @@ final class FileRules {
 
   private Stream<TableConflict> equality(Effect effect) {
     Stream<TableConflict> ofSource =
-        effect.added(FileContent.EQUALITY_DELETES).stream()
+        effect
+            .equalityDeletes()
             .flatMap(
                 deletes ->
                     touchedData()

@@ -197,6 +197,7 @@ final class StepTranslation {
         && inheritsIds
         && !sourceId.equals(onTarget.file().firstRowId())
         && !step.isUndo()
+        && !step.isDynamicOverwrite()
         && !effect.added(FileContent.DATA).isEmpty()) {
       throw refusal(
           Rule.ROW_LINEAGE,

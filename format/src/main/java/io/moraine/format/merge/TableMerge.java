@@ -7,6 +7,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiFunction;
@@ -169,6 +170,7 @@ public final class TableMerge {
           case REVERT -> false;
           case REBASE, PICK ->
               leftOut().equals(Steps.NONE)
+                  && startsAtOurs()
                   && (input.purpose().keepsOffsets()
                       || theirs.list().stream()
                           .flatMap(step -> step.summary().keySet().stream())
@@ -186,6 +188,15 @@ public final class TableMerge {
       theirs.list().forEach(step -> checkDeleteFiles(files.effectOf(step), merged));
     }
     return conflicts.isEmpty();
+  }
+
+  /**
+   * Earlier commits that cancel out leave the rows alone, but their snapshots are not the pick's.
+   */
+  private boolean startsAtOurs() {
+    return input.bases().stream()
+        .allMatch(
+            base -> Objects.equals(base.currentSnapshot(), input.ours().head().currentSnapshot()));
   }
 
   private Steps leftOut() {

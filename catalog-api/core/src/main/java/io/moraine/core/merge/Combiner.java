@@ -9,6 +9,7 @@ import io.moraine.core.merge.MergeStep.Next;
 import io.moraine.core.write.Provenance;
 import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.merge.Isolation;
+import io.moraine.format.merge.MergeBases;
 import io.moraine.format.merge.MergeInput;
 import io.moraine.format.merge.MergeInput.Purpose;
 import io.moraine.format.merge.Rule;
@@ -25,7 +26,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.view.ViewMetadata;
+import org.jspecify.annotations.Nullable;
 
 /** Makes one entry of two versions, and puts the step or the conflicts into the plan. */
 final class Combiner {
@@ -35,8 +38,16 @@ final class Combiner {
   private final Versions versions;
   private final MergePlan plan;
   private final Isolation isolation;
+  private final @Nullable MergeSide chosen;
 
-  Combiner(Combination pair, Versions versions, MergePlan plan, Isolation isolation) {
+  /** {@code chosen} is the side that the caller asked for, where that would discard nothing. */
+  Combiner(
+      Combination pair,
+      Versions versions,
+      MergePlan plan,
+      Isolation isolation,
+      @Nullable MergeSide chosen) {
+    this.chosen = chosen;
     this.pair = pair;
     this.ours = pair.ours();
     this.theirs = pair.theirs();
@@ -70,7 +81,7 @@ final class Combiner {
           Rule.DROPPED,
           "It was dropped and brought back on one side, or registered separately on each");
     } else {
-      ThreeWay.value(bases().stream().map(Entry::name).toList(), ours.name(), theirs.name())
+      ThreeWay.value(baseNames(), ours.name(), theirs.name())
           .ifPresentOrElse(
               ours.kind() == EntryKind.VIEW ? this::combineView : this::combineTable,
               () ->
@@ -95,6 +106,32 @@ final class Combiner {
     return pair.purpose() == Purpose.MERGE && pair.isFastForward()
         ? List.of(ours)
         : pair.bases().stream().filter(Entry::isLive).toList();
+  }
+
+  /** Both sides went on from a picked change, so undoing it on one side is a change too. */
+  private List<ChangeRecord> twins() {
+    return pair.purpose() == Purpose.MERGE && !pair.isFastForward()
+        ? pair.unshared().twins().stream().filter(twin -> !versions.isGap(twin)).toList()
+        : List.of();
+  }
+
+  private List<Name> baseNames() {
+    List<Name> names = bases().stream().map(Entry::name).toList();
+    for (ChangeRecord twin : twins()) {
+      Name after = Versions.after(twin).name();
+      if (!versions.before(twin).orElseThrow().name().equals(after)) {
+        names = List.of(after);
+      }
+    }
+    return names;
+  }
+
+  private List<TableMetadata> baseTables() {
+    List<TableMetadata> tables = bases().stream().map(versions::table).toList();
+    for (TableChange twin : versions.tableChanges(twins())) {
+      tables = MergeBases.advance(tables, twin);
+    }
+    return tables;
   }
 
   private void combineDrop() {
@@ -203,7 +240,7 @@ final class Combiner {
         pair.purpose(),
         new MergeInput.Side(versions.table(ours), versions.tableChanges(pair.unshared().ours())),
         new MergeInput.Side(versions.table(theirs), incoming),
-        bases().stream().map(versions::table).toList(),
+        baseTables(),
         versions.tableChanges(pair.leftOut()),
         isolation);
   }
@@ -219,7 +256,7 @@ final class Combiner {
     boolean isUnreplayable =
         pair.purpose() == Purpose.MERGE
             && pair.isFastForward()
-            && rule != Rule.ROW_LINEAGE
+            && (rule != Rule.ROW_LINEAGE || chosen == MergeSide.THEIRS)
             && rule != Rule.UNREADABLE;
     if (!isReplaced && !isUnreplayable) {
       conflicts.forEach(conflict -> plan.add(ours, name, conflict, pair));

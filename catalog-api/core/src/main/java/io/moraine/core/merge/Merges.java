@@ -95,7 +95,7 @@ public final class Merges {
       tasks.add(
           () -> {
             if ((side == null || !resolve(ours, theirs, side, attempt)) && theirs != null) {
-              mergeEntry(ours, theirs, isolation, attempt);
+              mergeEntry(ours, theirs, side, isolation, attempt);
             }
           });
     }
@@ -103,7 +103,11 @@ public final class Merges {
   }
 
   private void mergeEntry(
-      @Nullable Entry ours, Entry theirs, Isolation isolation, Workbench.Attempt attempt) {
+      @Nullable Entry ours,
+      Entry theirs,
+      @Nullable MergeSide chosen,
+      Isolation isolation,
+      Workbench.Attempt attempt) {
     Provenance provenance = Provenance.of(Change.Kind.MERGE, ours, theirs);
     if (ours == null) {
       attempt
@@ -135,7 +139,8 @@ public final class Merges {
                   provenance),
               attempt.versions(),
               attempt.plan(),
-              isolation)
+              isolation,
+              chosen)
           .combine();
     } else if (!unshared.repeated().isEmpty()) {
       attempt

@@ -142,6 +142,6 @@ final class PickPlanner {
   }
 
   private void combine(Combination pair) {
-    new Combiner(pair, versions, attempt.plan(), isolation).combine();
+    new Combiner(pair, versions, attempt.plan(), isolation, /* chosen= */ null).combine();
   }
 }

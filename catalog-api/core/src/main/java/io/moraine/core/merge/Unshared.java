@@ -24,6 +24,7 @@ import java.util.stream.Stream;
  * Lists are oldest first.
  *
  * @param leftOut compactions that the source has applied and the target left out
+ * @param twins changes that both sides have under different ids, and that the bases lack
  * @param repeated the source's changes that arrive a second time, as a pick or its origin
  * @param entangled a resolution that discarded changes which the other side has built on
  */
@@ -32,6 +33,7 @@ record Unshared(
     List<ChangeRecord> theirs,
     List<ChangeRecord> leftOut,
     List<ChangeRecord> bases,
+    List<ChangeRecord> twins,
     List<UUID> repeated,
     Optional<ChangeRecord> entangled,
     boolean onlyTheirsChanged,
@@ -47,8 +49,9 @@ record Unshared(
     List<ChangeRecord> bases =
         history.changes().compare(ourHead, theirHead, ours::add, theirs::add);
     List<ChangeRecord> twins = List.of();
+    Set<UUID> ourTwins = new HashSet<>();
     if (ours.mayRepeat || theirs.mayRepeat) {
-      ours.removeKnown(theirHead);
+      ours.removeKnown(theirHead).forEach(twin -> ourTwins.add(identityOf(twin)));
       twins = theirs.removeKnown(ourHead);
     }
     boolean theirsHasNothing = theirs.changes.isEmpty();
@@ -60,26 +63,25 @@ record Unshared(
     unseen.addAll(theirs.sharedSkipped(ours));
     List<UUID> repeated =
         Stream.concat(twins.stream().map(ChangeRecord::id), theirs.repeats.stream()).toList();
+    List<ChangeRecord> beyondBases = new ArrayList<>();
+    // Where the target picked the source's first changes, both sides have moved on from the last.
+    for (ChangeRecord twin : sorted(twins)) {
+      if (twin.parents().equals(bases.stream().map(ChangeRecord::id).toList())) {
+        bases = List.of(twin);
+      } else if (ourTwins.remove(identityOf(twin))) {
+        beyondBases.add(twin);
+      }
+    }
     return new Unshared(
         sorted(unseen),
         sorted(theirs.changes.values()),
         sorted(ours.sharedSkipped(theirs)),
-        basesAfter(twins, bases),
+        bases,
+        beyondBases,
         repeated,
         ourResolution.or(() -> theirResolution),
         onlyTheirsChanged,
         theirsHasNothing);
-  }
-
-  /** Where the target picked the source's first changes, both sides have moved on from the last. */
-  private static List<ChangeRecord> basesAfter(List<ChangeRecord> twins, List<ChangeRecord> bases) {
-    List<ChangeRecord> best = bases;
-    for (ChangeRecord twin : sorted(twins)) {
-      if (twin.parents().equals(best.stream().map(ChangeRecord::id).toList())) {
-        best = List.of(twin);
-      }
-    }
-    return best;
   }
 
   private static List<ChangeRecord> sorted(Collection<ChangeRecord> records) {
