@@ -32,7 +32,7 @@ final class Job {
     this.table = table;
     this.reader = reader;
     this.writers = new FileWriters(table);
-    this.tasks = RowReader.all(table.newScan().planFiles());
+    this.tasks = RowReader.plan(table.newScan());
   }
 
   List<FileScanTask> tasks() {

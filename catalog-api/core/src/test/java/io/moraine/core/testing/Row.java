@@ -12,7 +12,7 @@ import java.util.function.Predicate;
  * @param extra the values of added columns by name, without nulls; integers are longs
  */
 public record Row(long id, String part, String value, Map<String, Object> extra) {
-  static final Comparator<Row> ORDER =
+  public static final Comparator<Row> ORDER =
       Comparator.comparingLong(Row::id).thenComparing(Row::part).thenComparing(Row::value);
 
   public static Row row(long id, String part, String value) {

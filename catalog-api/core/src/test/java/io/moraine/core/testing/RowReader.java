@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Scan;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableScan;
@@ -22,6 +23,7 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.relocated.com.google.common.util.concurrent.MoreExecutors;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.PartitionUtil;
@@ -44,7 +46,13 @@ public final class RowReader {
   }
 
   public List<StoredRow> read(TableScan scan) {
-    return read(scan.table(), scan.schema(), all(scan.planFiles()));
+    return read(scan.table(), scan.schema(), plan(scan));
+  }
+
+  /** Plans on this thread, as Iceberg waits for its pool in sleeps of 10 ms. */
+  public static List<FileScanTask> plan(
+      Scan<? extends Scan<?, FileScanTask, ?>, FileScanTask, ?> scan) {
+    return all(scan.planWith(MoreExecutors.newDirectExecutorService()).planFiles());
   }
 
   public List<StoredRow> read(Table table, Schema schema, List<FileScanTask> planned) {
