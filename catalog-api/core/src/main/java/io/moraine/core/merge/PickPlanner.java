@@ -122,8 +122,10 @@ final class PickPlanner {
   private void revert(Entry ours, Entry before, Entry after) {
     ChangeRecord change = history.changes().get(after.change());
     Unshared later = Unshared.between(ours.change(), change.id(), history);
+    // Anything after an earlier revert may have undone it. Then the rules must decide.
     boolean isReverted =
         later.ours().stream()
+            .skip(Math.max(0, later.ours().size() - 1))
             .map(ChangeRecord::change)
             .anyMatch(
                 other -> other.kind() == Change.Kind.REVERT && change.id().equals(other.origin()));

@@ -46,6 +46,20 @@ class OracleFindingsTest {
   }
 
   @Test
+  void aRevertThatWasRolledBackCanBeMadeAgain() {
+    TestTable main =
+        lake.create("main", "t", TableShape.V2).append(row(1, "a", "x")).append(row(2, "a", "x"));
+    MergeOptions append = MergeOptions.of(lake.head("main"));
+    long appended = main.snapshotId();
+    lake.catalog().picks().revert(lake.on("main"), append);
+    main.rollbackTo(appended);
+
+    lake.catalog().picks().revert(lake.on("main"), append);
+
+    assertThat(main.rows()).containsExactly(row(1, "a", "x"));
+  }
+
+  @Test
   void theirsSettlesARowLineageConflictThoughTheTargetHasNothingToDiscard() {
     TestTable etl =
         withTwoRowIdsForOneRow().update(WriteMode.COPY_ON_WRITE, ids(2), row -> row.withValue("y"));
