@@ -55,8 +55,13 @@ final class IsolationRules {
                         addition ->
                             new TableConflict(
                                 Rule.PARTITION_ISOLATION,
-                                "The source updated or overwrote rows in %s, to which the target added rows"
-                                    .formatted(removal.file().place()),
+                                "The source %s in %s, to which the target added rows"
+                                    .formatted(
+                                        isUpdate(theirs, removal)
+                                            ? "updated or overwrote rows"
+                                            : "removed rows and added others, which together is an"
+                                                + " overwrite,",
+                                        removal.file().place()),
                                 addition.step().change(),
                                 removal.step().change())))
         .findFirst();
@@ -64,14 +69,7 @@ final class IsolationRules {
 
   private Optional<TableConflict> updatesOfTarget() {
     return candidates(ours, theirs)
-        .filter(
-            removal ->
-                ours.addedFiles()
-                    .overlapping(removal.file().partition())
-                    .anyMatch(
-                        addition ->
-                            addition.step().change().equals(removal.step().change())
-                                && !ours.isPureDelete(addition.step())))
+        .filter(removal -> isUpdate(ours, removal))
         .flatMap(
             removal ->
                 theirs
@@ -86,6 +84,16 @@ final class IsolationRules {
                                 removal.step().change(),
                                 addition.step().change())))
         .findFirst();
+  }
+
+  /** Whether the change that removed rows also added some in that partition. */
+  private static boolean isUpdate(RowChanges side, Touch removal) {
+    return side.addedFiles()
+        .overlapping(removal.file().partition())
+        .anyMatch(
+            addition ->
+                addition.step().change().equals(removal.step().change())
+                    && !side.isPureDelete(addition.step()));
   }
 
   /** One removal for each change and partition where the other side added any file at all. */

@@ -164,7 +164,7 @@ final class SchemaMerge {
         throw conflict(
             id,
             "is a different column on each side (ids %d and %d)%s"
-                .formatted(rival, id, areTwins ? ", and both have been written" : ""));
+                .formatted(rival, id, areTwins ? ", and both sides have written rows since" : ""));
       }
       merged.remove(isWritten(id) ? rival : id);
     }
@@ -233,6 +233,9 @@ final class SchemaMerge {
           id,
           "was written on %s, and is another column of that name on the other side"
               .formatted(side.title()));
+    }
+    if (input.purpose() == MergeInput.Purpose.REVERT && side.equals(ours)) {
+      throw conflict(id, "would be dropped, with any values that later commits wrote to it");
     }
     if (!input.leftOut().isEmpty()
         && input.purpose() != MergeInput.Purpose.MERGE

@@ -11,6 +11,7 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
@@ -213,6 +214,12 @@ public final class TableEditor {
     if (table.formatVersion() < 1 || table.formatVersion() > MAX_FORMAT_VERSION) {
       throw new InvalidMetadataException(
           "Format version %d is not supported: use 1, 2 or 3".formatted(table.formatVersion()));
+    }
+    List<PartitionField> fields = table.spec().fields();
+    if (fields.stream().map(PartitionField::fieldId).distinct().count() < fields.size()) {
+      throw new InvalidMetadataException(
+          "The partition spec gives one id to two fields, so nothing could be written to the"
+              + " table");
     }
     return clientDeletes.enforce(table);
   }

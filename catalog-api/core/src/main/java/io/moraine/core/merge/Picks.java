@@ -58,7 +58,7 @@ public final class Picks {
             throw CatalogException.invalid(
                     "The commit %s is not in the history of %s"
                         .formatted(commit.id().abbreviated(), draft.branch().name()))
-                .withHint("Revert it on a branch that has it.");
+                .withHint("Name a branch that has it with --ref.");
           }
           draft.describe(
               "Revert \"%s\"\n\nThis undoes commit %s."

@@ -70,7 +70,7 @@ public final class Restores {
                             draft
                                 .occupant(EntryKind.TABLE, name)
                                 .flatMap(now -> from.liveById(now.id())))
-                    .orElseThrow(() -> from.notFound(name));
+                    .orElseThrow(() -> notFound(name, options.source(), from));
             if (wanted.put(
                     earlier.id(),
                     new Entry(
@@ -127,6 +127,13 @@ public final class Restores {
                       wanted.put(entry.id(), from.liveById(entry.id()).orElse(dropped(entry))));
           return planAll(wanted.values(), "the whole catalog", from, attempt);
         });
+  }
+
+  private static CatalogException notFound(Name name, String revision, Lake from) {
+    CatalogException missing = from.notFound(name);
+    return new CatalogException(
+            missing.code(), "%s at %s".formatted(missing.getMessage(), revision))
+        .withHint(missing.hint() + " A dropped table is restored from a revision before its drop.");
   }
 
   private boolean planAll(

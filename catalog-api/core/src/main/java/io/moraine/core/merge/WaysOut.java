@@ -11,7 +11,7 @@ final class WaysOut {
   private WaysOut() {}
 
   static String of(Rule rule, Purpose purpose, EntryKind kind) {
-    if (purpose == Purpose.REVERT) {
+    if (purpose == Purpose.REVERT && rule != Rule.UNREADABLE) {
       return "Revert the later commit first, leave the %s as it is with --ours, or put its earlier version back whole with --theirs."
           .formatted(kind);
     }
@@ -36,10 +36,14 @@ final class WaysOut {
               "Run the job again on a fresh branch";
           case KEY -> "Revert one side's insert, or run the job again on a fresh branch";
           case WRITER_OFFSETS -> "Let that writer write to one branch only";
-          case UNREADABLE -> "Put the file back";
+          case UNREADABLE -> "Put the file back and try again";
+          case SCHEMA -> "Rename, drop or change the column on one side so that the two agree";
+          case DROPPED -> "Drop it on both sides or revert the drop";
           default -> "Make the two sides agree";
         };
-    boolean canChooseSide = purpose != Purpose.REBASE && rule != Rule.REQUIRE_UNCHANGED;
+    // Taking a side whole reads no manifest, so it could publish the very file that is missing.
+    boolean canChooseSide =
+        purpose != Purpose.REBASE && rule != Rule.UNREADABLE && rule != Rule.REQUIRE_UNCHANGED;
     return remedy
         + (canChooseSide
             ? ", or keep one side's whole %s with --ours or --theirs.".formatted(kind)

@@ -3,6 +3,7 @@ package io.moraine.core.merge;
 import static io.moraine.core.testing.Row.ids;
 import static io.moraine.core.testing.Row.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.moraine.core.merge.MergeOutcome.Status;
 import io.moraine.core.testing.TableShape;
@@ -57,6 +58,19 @@ class OracleFindingsTest {
     lake.catalog().picks().revert(lake.on("main"), append);
 
     assertThat(main.rows()).containsExactly(row(1, "a", "x"));
+  }
+
+  @Test
+  void aSpecThatRepeatsAFieldIdIsRefused() {
+    TestTable main =
+        lake.create("main", "t", TableShape.V1)
+            .replace(TableShape.V1.unpartitioned(), row(1, "a", "x"))
+            .upgradeTo(2);
+
+    assertThatThrownBy(() -> main.iceberg().updateSpec().addField("part").commit())
+        .hasMessageContaining("one id to two fields");
+
+    assertThat(main.append(row(2, "a", "x")).rows()).hasSize(2);
   }
 
   @Test

@@ -108,7 +108,7 @@ class SchemaRulesTest extends TwoBranches {
     main.addColumn("n", INT).append(c(6).with("n", 2));
     etl.addColumn("n", INT).append(c(5).with("n", 1));
 
-    assertConflictsBothWays(Rule.SCHEMA, "column n ", "both have been written");
+    assertConflictsBothWays(Rule.SCHEMA, "column n ", "both sides have written rows since");
   }
 
   @Test

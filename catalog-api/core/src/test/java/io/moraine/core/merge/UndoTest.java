@@ -37,6 +37,21 @@ class UndoTest extends TwoBranches {
     assertThat(back.file().dataSequenceNumber()).isEqualTo(original.file().dataSequenceNumber());
   }
 
+  @Test
+  void aRevertDropsNoColumnThatWasWrittenLater() {
+    create(format(2)).addColumn("note", Types.StringType.get());
+    String added = lake.head("main");
+    main.append(a(5).with("note", "later"));
+
+    assertThat(revert(added).conflicts())
+        .extracting(MergeConflict::rule)
+        .containsExactly(Rule.SCHEMA);
+
+    landed(revert("main"));
+    landed(revert(added));
+    assertThat(main.metadata().schema().findField("note")).isNull();
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {2, 3})
   void aFileComesBackWithItsDeletes(int version) {

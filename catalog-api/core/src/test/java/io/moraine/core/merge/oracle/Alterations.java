@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.UpdatePartitionSpec;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.Term;
@@ -144,9 +145,17 @@ final class Alterations {
                 Map.<String, Term>entry("bucket[2](1)", Expressions.bucket("id", 2)),
                 Map.<String, Term>entry("truncate[4](1)", Expressions.truncate("id", 4))));
     boolean isThere = definition.get(Definition.SPEC).contains(field.getKey());
-    edit.tell("%s partition field %s", isThere ? "remove" : "add", field.getKey());
     UpdatePartitionSpec update = table.iceberg().updateSpec();
-    (isThere ? update.removeField(field.getValue()) : update.addField(field.getValue())).commit();
+    List<PartitionField> fields =
+        (isThere ? update.removeField(field.getValue()) : update.addField(field.getValue()))
+            .apply()
+            .fields();
+    // Iceberg gives a field that v1 had voided its old id again, and the catalog refuses that.
+    if (fields.stream().map(PartitionField::fieldId).distinct().count() < fields.size()) {
+      return;
+    }
+    edit.tell("%s partition field %s", isThere ? "remove" : "add", field.getKey());
+    update.commit();
     edit.done(Kind.SPEC);
   }
 
