@@ -194,6 +194,19 @@ final class Writes {
     } catch (ValidationException overtaken) {
       edit.world.note("(refused by Iceberg)");
       return;
+    } catch (NullPointerException e) {
+      // Iceberg's client fails so on a manifest whose spec is newer than the rewrite.
+      if (compaction
+              .start()
+              .table(edit.id)
+              .metadata()
+              .specs()
+              .equals(edit.before.metadata().specs())
+          || !e.getStackTrace()[0].getClassName().endsWith("ManifestFileUtil")) {
+        throw e;
+      }
+      edit.world.note("(failed in Iceberg's client)");
+      return;
     }
     edit.touches(Fact.PARTS).done(Kind.COMPACT);
   }
