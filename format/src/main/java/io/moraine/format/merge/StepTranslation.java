@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,10 +98,30 @@ final class StepTranslation {
     boolean isOwnPast =
         Stream.ofNullable(step.to().snapshot())
             .anyMatch(snapshot -> input.ours().head().snapshot(snapshot.snapshotId()) != null);
+    if (formatVersion >= 3
+        && !isOwnPast
+        && !undoesWhatTargetHad()
+        && files.rows().mayHaveColumn(file.file(), MetadataColumns.ROW_ID.fieldId())) {
+      throw refusal(
+          Rule.ROW_LINEAGE,
+          "The file %s would come back with v3 row ids that may belong to other rows on the target"
+              .formatted(file.path()));
+    }
     add(file, number, isOwnPast ? file.file().firstRowId() : null);
     earlier.positionDeletesOf(file.path(), file.partition()).stream()
         .filter(deletes -> target.find(deletes).isEmpty())
         .forEach(this::addDeletes);
+  }
+
+  /**
+   * A revert of a change that the target absorbed brings back files whose row ids were checked when
+   * they arrived. Not so when that change put another branch's snapshots in place of the target's.
+   */
+  private boolean undoesWhatTargetHad() {
+    Snapshot earlier = step.to().snapshot();
+    return step.kind() == Step.Kind.INVERSE
+        && earlier != null
+        && step.from().home().snapshot(earlier.snapshotId()) != null;
   }
 
   private void addEqualityDeletes(TrackedFile deletes) {

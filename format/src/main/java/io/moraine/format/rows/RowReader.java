@@ -3,6 +3,7 @@ package io.moraine.format.rows;
 import io.moraine.format.storage.WarehouseException;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.iceberg.ContentFile;
@@ -58,6 +59,33 @@ public final class RowReader {
           action.accept(row);
           return false;
         });
+  }
+
+  /** Whether a file may have a top-level column with this field id. Parquet's footer tells. */
+  public boolean mayHaveColumn(ContentFile<?> file, int fieldId) {
+    if (file.format() != FileFormat.PARQUET) {
+      return true;
+    }
+    AtomicBoolean found = new AtomicBoolean();
+    Schema nothing = new Schema();
+    try (CloseableIterable<Record> rows =
+        Parquet.read(io.newInputFile(file.location(), file.fileSizeInBytes()))
+            .project(nothing)
+            .createReaderFunc(
+                stored -> {
+                  found.set(
+                      stored.getFields().stream()
+                          .anyMatch(
+                              column ->
+                                  column.getId() != null && column.getId().intValue() == fieldId));
+                  return GenericParquetReaders.buildReader(nothing, stored);
+                })
+            .build()) {
+      rows.iterator().close();
+      return found.get();
+    } catch (IOException | RuntimeException e) {
+      throw new WarehouseException("read", file.location(), e);
+    }
   }
 
   private CloseableIterable<Record> open(ContentFile<?> file, Schema columns) {

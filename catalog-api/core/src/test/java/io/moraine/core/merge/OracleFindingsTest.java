@@ -74,6 +74,19 @@ class OracleFindingsTest {
   }
 
   @Test
+  void aRevertOfTheirsBringsBackNoRowIdsThatMayBeTaken() {
+    TestTable main = lake.create("main", "t", TableShape.V3).append(row(1, "a", "x"));
+    lake.branch("etl", "main");
+    lake.table("etl", "t").append(row(2, "c", "x"));
+    main.append(row(3, "a", "x")).compact();
+    lake.merge(MergeOptions.of("etl").resolving(TestLake.name("t"), MergeSide.THEIRS), "main");
+
+    assertThat(lake.catalog().picks().revert(lake.on("main"), MergeOptions.of("main")).conflicts())
+        .extracting(MergeConflict::rule)
+        .containsExactly(Rule.ROW_LINEAGE);
+  }
+
+  @Test
   void theirsSettlesARowLineageConflictThoughTheTargetHasNothingToDiscard() {
     TestTable etl =
         withTwoRowIdsForOneRow().update(WriteMode.COPY_ON_WRITE, ids(2), row -> row.withValue("y"));
