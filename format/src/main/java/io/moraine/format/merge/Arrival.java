@@ -83,6 +83,8 @@ public final class Arrival {
         && earlier.sortOrders().stream()
             .allMatch(order -> order.equals(later.sortOrdersById().get(order.orderId())))
         && later.specs().stream().allMatch(spec -> LayoutMerge.hasSources(spec, earlier.schema()))
+        && (later.formatVersion() > 1
+            || later.lastAssignedPartitionId() == earlier.lastAssignedPartitionId())
         && later.encryptionKeys().isEmpty();
   }
 

@@ -110,6 +110,15 @@ final class LayoutMerge {
           "One side partitions by %s, and the other dropped a column of that"
               .formatted(Definition.partitioning(owner)));
     }
+    // Engines number a new v1 field after the table's last, and then refuse the gap.
+    int longest = specIds.keySet().stream().mapToInt(List::size).max().orElseThrow();
+    boolean hadGap =
+        ours.specs().stream().anyMatch(spec -> spec.fields().size() > ours.spec().fields().size());
+    if (isV1 && chosen.size() < longest && !hadGap) {
+      throw new Refusal(
+          Rule.PARTITIONING,
+          "Format v1 cannot go without a partition field that it once had; it can only void it");
+    }
     json.put("default-spec-id", specIds.get(chosen));
   }
 

@@ -12,6 +12,8 @@ import io.moraine.core.testing.TestTable;
 import io.moraine.core.testing.WriteMode;
 import io.moraine.format.merge.Rule;
 import java.nio.file.Path;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.junit.jupiter.api.AfterEach;
@@ -84,6 +86,22 @@ class OracleFindingsTest {
     assertThat(lake.catalog().picks().revert(lake.on("main"), MergeOptions.of("main")).conflicts())
         .extracting(MergeConflict::rule)
         .containsExactly(Rule.ROW_LINEAGE);
+  }
+
+  @Test
+  void undoingAPartitionFieldLeavesAV1TableAbleToGainAnother() {
+    TestTable main = lake.create("main", "t", TableShape.V1).append(row(1, "a", "x"));
+    main.iceberg().updateSpec().addField("id").commit();
+
+    assertThat(lake.catalog().picks().revert(lake.on("main"), MergeOptions.of("main")).conflicts())
+        .extracting(MergeConflict::rule)
+        .containsExactly(Rule.PARTITIONING);
+    lake.catalog().restores().restoreAll(lake.on("main"), MergeOptions.of("main~1"));
+    main.iceberg().updateSpec().addField(Expressions.bucket("id", 2)).commit();
+
+    assertThat(main.metadata().spec().fields())
+        .extracting(PartitionField::name)
+        .containsExactly("part", "id_bucket_2");
   }
 
   @Test
