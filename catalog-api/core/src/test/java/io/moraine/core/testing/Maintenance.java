@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -17,6 +18,7 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.util.DeleteFileSet;
 import org.apache.iceberg.util.SnapshotUtil;
 
@@ -61,7 +63,41 @@ public final class Maintenance {
     RewriteFiles rewrite = numbering.apply(newRewrite());
     inputs.forEach(rewrite::deleteFile);
     FileWriters.filesOf(new FileWriters(table).data(rows)).forEach(rewrite::addFile);
-    return rewrite::commit;
+    long start = table.currentSnapshot().sequenceNumber();
+    return () -> {
+      refuseLossOfEqualityDeletes(inputs, start);
+      rewrite.commit();
+    };
+  }
+
+  /**
+   * Iceberg 1.12 drops the delete files that are older than every file that a rewrite leaves alone,
+   * even those that its output still needs. That brings rows back on any catalog, without a merge.
+   */
+  private void refuseLossOfEqualityDeletes(List<DataFile> inputs, long start) {
+    table.refresh();
+    if (table.currentSnapshot() == null || table.currentSnapshot().sequenceNumber() == start) {
+      return;
+    }
+    Set<String> rewritten = inputs.stream().map(DataFile::location).collect(Collectors.toSet());
+    List<FileScanTask> tasks = RowReader.all(table.newScan().planFiles());
+    long oldestLeft =
+        tasks.stream()
+            .map(FileScanTask::file)
+            .filter(file -> !rewritten.contains(file.location()))
+            .mapToLong(DataFile::dataSequenceNumber)
+            .min()
+            .orElse(table.operations().current().lastSequenceNumber());
+    boolean losesDeletes =
+        tasks.stream()
+            .flatMap(task -> task.deletes().stream())
+            .anyMatch(
+                deletes ->
+                    deletes.content() == FileContent.EQUALITY_DELETES
+                        && deletes.dataSequenceNumber() > start
+                        && deletes.dataSequenceNumber() < oldestLeft);
+    ValidationException.check(
+        !losesDeletes, "The rewrite would drop equality deletes that it needs");
   }
 
   /** Removes the delete files that apply to no data file. */
