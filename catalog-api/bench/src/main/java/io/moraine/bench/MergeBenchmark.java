@@ -54,6 +54,7 @@ public final class MergeBenchmark {
     benchmark.mergeAppends(benchmark.create("warm_up", 1000), WARM_UP_MERGES);
     Timings small = benchmark.mergeAppends(benchmark.create("small", 10_000), MERGES);
     System.out.println("10 appends into 10,000 files:  " + small);
+    benchmark.mergeBesideWriters(benchmark.create("busy", 10_000));
     TableIdentifier table = benchmark.create("large", 100_000);
     Timings large = benchmark.mergeAppends(table, MERGES);
     System.out.printf(
@@ -62,7 +63,6 @@ public final class MergeBenchmark {
         large,
         large.medianMillis() / small.medianMillis());
     System.out.println("1 delete from 100,000 files:   " + benchmark.mergeDeletes(table));
-    benchmark.mergeBesideWriters(benchmark.create("busy", 10_000));
     benchmark.onTarget.close();
   }
 
@@ -139,7 +139,7 @@ public final class MergeBenchmark {
     SyntheticTable table = new SyntheticTable(onTarget, name);
     for (long due = System.nanoTime(); !done.get(); due += WRITER_PERIOD.toNanos()) {
       LockSupport.parkNanos(due - System.nanoTime());
-      timings.time(table::append);
+      timings.time(table::stream);
     }
   }
 

@@ -63,6 +63,13 @@ final class SyntheticTable {
     return file;
   }
 
+  /** Appends as a streaming writer does, which merges no manifests. */
+  DataFile stream() {
+    DataFile file = file(0);
+    table.newFastAppend().appendFile(file).commit();
+    return file;
+  }
+
   void delete(DataFile file) {
     table.newDelete().deleteFile(file).commit();
   }
