@@ -18,22 +18,25 @@
       <artifactId>moraine-client</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.moraine</groupId>
+      <artifactId>moraine-format</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.moraine</groupId>
-      <artifactId>moraine-testkit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.moraine</groupId>
-      <artifactId>moraine-format</artifactId>
-      <scope>test</scope>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.moraine</groupId>
+      <artifactId>moraine-testkit</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

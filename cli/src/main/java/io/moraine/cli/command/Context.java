@@ -44,6 +44,10 @@ public final class Context {
     return new Context(other, environment, output, commands);
   }
 
+  public Environment environment() {
+    return environment;
+  }
+
   public Output output() {
     return output;
   }

@@ -10,7 +10,7 @@ public record Environment(Map<String, String> variables) {
     return Optional.ofNullable(variables.get(name)).filter(value -> !value.isEmpty());
   }
 
-  String author() {
+  public String author() {
     // The JVM calls a user without an entry in the password file "?".
     return get("MORAINE_AUTHOR")
         .or(() -> Optional.of(System.getProperty("user.name", "?")).filter(n -> !n.equals("?")))

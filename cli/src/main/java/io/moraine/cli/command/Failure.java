@@ -36,7 +36,7 @@ public final class Failure extends RuntimeException {
   public int exitCode() {
     return switch (error.code()) {
       case "USAGE" -> 2;
-      case "MERGE_CONFLICT", "BRANCH_MOVED" -> 3;
+      case "MERGE_CONFLICT", "BRANCH_MOVED", "COMMIT_CONFLICT" -> 3;
       default -> 1;
     };
   }

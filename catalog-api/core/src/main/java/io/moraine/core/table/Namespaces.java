@@ -13,6 +13,7 @@ import io.moraine.core.error.Limits;
 import io.moraine.core.revision.Paging;
 import io.moraine.core.revision.Revisions;
 import io.moraine.core.write.Committer;
+import io.moraine.core.write.Draft;
 import io.moraine.core.write.WriteContext;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.Encoder;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -75,18 +77,22 @@ public final class Namespaces {
         draft -> {
           draft.requireFree(EntryKind.NAMESPACE, name);
           draft.create(EntryKind.NAMESPACE, Entry.namespaceId(name), name, content);
-          for (Name above = name.parent();
-              !above.isTop() && draft.find(EntryKind.NAMESPACE, above).isEmpty();
-              above = above.parent()) {
-            draft.create(
-                EntryKind.NAMESPACE,
-                Entry.namespaceId(above),
-                above,
-                new Content.Properties(Map.of()));
-          }
+          createAbove(name, draft);
           draft.describe("Create namespace " + name);
           return "";
         });
+  }
+
+  /** Adds the missing namespaces that a name lies in. */
+  static void createAbove(Name name, Draft draft) {
+    for (Name above = name.parent();
+        !above.isTop() && draft.find(EntryKind.NAMESPACE, above).isEmpty();
+        above = above.parent()) {
+      UUID id = Entry.namespaceId(above);
+      if (!draft.changes(id)) {
+        draft.create(EntryKind.NAMESPACE, id, above, new Content.Properties(Map.of()));
+      }
+    }
   }
 
   /** Sets and removes properties, and returns those of the removals that were not there. */

@@ -78,7 +78,7 @@ public final class Tables {
 
   /** The metadata for a create that the client will commit later. Nothing is stored. */
   public TableMetadata stageCreate(WriteContext context, Name name, CreateTableRequest request) {
-    return committer.rehearse(context, draft -> newTable(draft, name, request));
+    return committer.rehearse(context, draft -> newTable(context, draft, name, request));
   }
 
   public MetadataFile<TableMetadata> create(
@@ -87,7 +87,7 @@ public final class Tables {
         context,
         name,
         draft -> {
-          TableMetadata table = newTable(draft, name, request);
+          TableMetadata table = newTable(context, draft, name, request);
           MetadataFile<TableMetadata> file = draft.wrote(files.write(table));
           draft.create(
               EntryKind.TABLE, UUID.fromString(table.uuid()), name, Content.Metadata.ofTable(file));
@@ -103,7 +103,7 @@ public final class Tables {
         context,
         name,
         draft -> {
-          relations.checkNewName(draft, EntryKind.TABLE, name);
+          makeRoom(context, draft, name);
           Optional<Entry> replaced =
               draft.find(EntryKind.TABLE, name).filter(entry -> request.overwrite());
           if (replaced.isEmpty()) {
@@ -135,7 +135,8 @@ public final class Tables {
   }
 
   public MetadataFile<TableMetadata> commit(WriteContext context, Update update) {
-    return commitOne(context, update.name(), draft -> apply(draft, List.of(update)).get(0));
+    return commitOne(
+        context, update.name(), draft -> apply(context, draft, List.of(update)).get(0));
   }
 
   /** Commits all updates, in order, as one catalog commit, or none of them. */
@@ -146,19 +147,19 @@ public final class Tables {
         context,
         Relations.locksOf(updates.stream().map(Update::name).toList()),
         draft -> {
-          apply(draft, updates);
+          apply(context, draft, updates);
           return "";
         });
   }
 
   /** Checks every update before it writes any file, and returns each table's metadata location. */
-  private List<String> apply(Draft draft, List<Update> updates) {
+  private List<String> apply(WriteContext context, Draft draft, List<Update> updates) {
     Map<Name, PendingTable> pending = new LinkedHashMap<>();
     Set<UUID> newIds = new HashSet<>();
     for (Update update : updates) {
       PendingTable table = pending.get(update.name());
       if (table == null && TableEditor.isCreate(update.request())) {
-        table = PendingTable.created(update.name(), commitCreate(draft, update, newIds));
+        table = PendingTable.created(update.name(), commitCreate(context, draft, update, newIds));
       } else {
         table = table == null ? open(draft, update.name()) : table;
         table = table.with(editor.apply(table.metadata(), table.asServed(update.request())));
@@ -189,8 +190,9 @@ public final class Tables {
         entry, files.table(entry.metadataLocation()).metadata(), fieldIds.markOf(entry.id()));
   }
 
-  private TableMetadata newTable(Draft draft, Name name, CreateTableRequest request) {
-    relations.checkNewName(draft, EntryKind.TABLE, name);
+  private TableMetadata newTable(
+      WriteContext context, Draft draft, Name name, CreateTableRequest request) {
+    makeRoom(context, draft, name);
     draft.requireFree(EntryKind.TABLE, name);
     UUID id = UUID.randomUUID();
     TableMetadata table = editor.create(request, id, allocate(name, id));
@@ -198,9 +200,10 @@ public final class Tables {
     return table;
   }
 
-  private TableMetadata commitCreate(Draft draft, Update update, Set<UUID> newIds) {
+  private TableMetadata commitCreate(
+      WriteContext context, Draft draft, Update update, Set<UUID> newIds) {
     Name name = update.name();
-    relations.checkNewName(draft, EntryKind.TABLE, name);
+    makeRoom(context, draft, name);
     if (draft.find(EntryKind.TABLE, name).isPresent()) {
       throw new CatalogException(
           ErrorCode.COMMIT_CONFLICT, "Requirement failed: table already exists: " + name);
@@ -211,6 +214,16 @@ public final class Tables {
             .filter(own -> draft.isFree(EntryKind.TABLE, own) && newIds.add(own))
             .orElseGet(UUID::randomUUID);
     return editor.create(update.request(), id, allocate(name, id));
+  }
+
+  /** Sees that a new table may have this name, and that its namespace exists. */
+  private void makeRoom(WriteContext context, Draft draft, Name name) {
+    if (context.createsNamespaces() && !name.parent().isTop()) {
+      name.checkNew(EntryKind.TABLE, limits);
+      Namespaces.createAbove(name, draft);
+    } else {
+      relations.checkNewName(draft, EntryKind.TABLE, name);
+    }
   }
 
   private String allocate(Name name, UUID id) {

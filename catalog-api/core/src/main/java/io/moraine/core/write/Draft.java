@@ -102,9 +102,14 @@ public final class Draft extends Entries {
   /** Whether a new table or view may have this id: none is live with it, here or in the draft. */
   public boolean isFree(EntryKind kind, UUID id) {
     // Ids of version 3 are derived from names, and so could be some namespace's.
-    return !steps.containsKey(id)
+    return !changes(id)
         && byId(id).filter(entry -> entry.isLive() || entry.kind() != kind).isEmpty()
         && id.version() != 3;
+  }
+
+  /** Whether the draft already has a change of this entry. */
+  public boolean changes(UUID id) {
+    return steps.containsKey(id);
   }
 
   /** Adds an entry. If its id was dropped before, its history goes on from there. */

@@ -181,7 +181,7 @@ public final class MergeRoutes {
     if (message != null && message.isBlank()) {
       throw CatalogException.invalid("The message is empty");
     }
-    return new WriteContext(target, Callers.of(http), message, null);
+    return new WriteContext(target, Callers.of(http), message, null, false);
   }
 
   private static MergeOptions options(PickRequest request) {

@@ -107,7 +107,10 @@ final class IcebergCall {
         revision(),
         Callers.of(http),
         Callers.header(http, ApiHeaders.MESSAGE).orElse(null),
-        idempotencyKey());
+        idempotencyKey(),
+        Callers.header(http, ApiHeaders.CREATE_NAMESPACES)
+            .filter("true"::equalsIgnoreCase)
+            .isPresent());
   }
 
   /** The spec wants everything in one reply unless {@code pageToken} is sent, if only empty. */

@@ -1,0 +1,66 @@
+package io.moraine.format.storage;
+
+import java.util.Map;
+import org.apache.iceberg.aws.s3.S3FileIO;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+import org.jspecify.annotations.Nullable;
+
+/** Local disk and S3 for a client, which acts with its user's own rights. S3 loads on first use. */
+public final class EngineFileIO implements FileIO {
+  private static final long serialVersionUID = 1;
+
+  private final LocalFileIO local = new LocalFileIO();
+  private Map<String, String> properties = Map.of();
+  private @Nullable FileIO s3;
+
+  @Override
+  public void initialize(Map<String, String> given) {
+    properties = Map.copyOf(given);
+  }
+
+  @Override
+  public InputFile newInputFile(String location) {
+    return ioFor(location).newInputFile(location);
+  }
+
+  @Override
+  public InputFile newInputFile(String location, long length) {
+    return ioFor(location).newInputFile(location, length);
+  }
+
+  @Override
+  public OutputFile newOutputFile(String location) {
+    return ioFor(location).newOutputFile(location);
+  }
+
+  @Override
+  public void deleteFile(String location) {
+    ioFor(location).deleteFile(location);
+  }
+
+  @Override
+  public Map<String, String> properties() {
+    return properties;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (s3 != null) {
+      s3.close();
+    }
+  }
+
+  private FileIO ioFor(String location) {
+    return Locations.isLocal(location) ? local : s3();
+  }
+
+  private synchronized FileIO s3() {
+    if (s3 == null) {
+      s3 = new S3FileIO();
+      s3.initialize(ConfinedFileIO.withS3Defaults(properties));
+    }
+    return s3;
+  }
+}
