@@ -3,6 +3,7 @@ package io.moraine.cli.merge;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Failure;
+import io.moraine.cli.command.MessageOption;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.cli.output.Output;
 import io.moraine.cli.ref.Position;
@@ -131,7 +132,7 @@ public final class MergeCommand implements Subcommand {
             sides.resolutions(),
             replaces.stream().map(MergeCommand::replacedRows).toList(),
             requireUnchanged,
-            message.text);
+            message.text());
     if (request.source().equals(request.target())) {
       throw intoItself(request.source(), context);
     }
@@ -164,7 +165,7 @@ public final class MergeCommand implements Subcommand {
         .option("--isolation", isolation.name)
         .options("--replaces", replaces)
         .options("--require-unchanged", requireUnchanged)
-        .option("-m", message.text)
+        .option("-m", message.text())
         .option("--expected-source", expectedSource)
         .and(target.words())
         .flag("-d", delete)

@@ -1,6 +1,7 @@
 package io.moraine.cli.merge;
 
 import io.moraine.cli.command.Context;
+import io.moraine.cli.command.MessageOption;
 import io.moraine.cli.output.Words;
 import io.moraine.client.api.IsolationLevel;
 import io.moraine.client.api.MergeResult;
@@ -34,11 +35,11 @@ final class PickOptions {
     String commit = Words.shortId(context.client().commit(context.revision(revision)).id());
     var request =
         new PickRequest(
-            commit, branch, target.dryRun, target.expected, level, resolutions, message.text);
+            commit, branch, target.dryRun, target.expected, level, resolutions, message.text());
     Arguments again =
         new Arguments(command, commit, "--ref", branch)
             .option("--isolation", isolation.name)
-            .option("-m", message.text)
+            .option("-m", message.text())
             .and(target.words())
             .and(sides.words());
     new MergeReport(context, wording.apply(commit, branch), target, again)

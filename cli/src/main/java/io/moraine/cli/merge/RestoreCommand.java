@@ -2,6 +2,7 @@ package io.moraine.cli.merge;
 
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Failure;
+import io.moraine.cli.command.MessageOption;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.client.api.RestoreRequest;
 import java.util.ArrayList;
@@ -60,7 +61,7 @@ public final class RestoreCommand implements Subcommand {
             all,
             target.dryRun,
             target.expected,
-            message.text);
+            message.text());
     new MergeReport(context, Wording.restore(request.from(), request.target()), target)
         .run(() -> context.client().restore(request));
   }

@@ -1,13 +1,17 @@
-package io.moraine.cli.merge;
+package io.moraine.cli.command;
 
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The {@code -m} option. */
-final class MessageOption {
+public final class MessageOption {
   @Option(
       names = {"-m", "--message"},
       paramLabel = "TEXT",
       description = "The message of the new commit.")
   @Nullable String text;
+
+  public @Nullable String text() {
+    return text;
+  }
 }
