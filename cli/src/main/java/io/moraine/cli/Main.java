@@ -23,6 +23,9 @@ public final class Main {
         Boolean.getBoolean(property)
             && environment.get("NO_COLOR").isEmpty()
             && !environment.get("TERM").orElse("").equals("dumb");
-    return new Channel(new FileOutputStream(file), colour ? Channel.Colour.ON : Channel.Colour.OFF);
+    return new Channel(
+        new FileOutputStream(file),
+        colour ? Channel.Colour.ON : Channel.Colour.OFF,
+        Boolean.getBoolean(property) ? Channel.Device.TERMINAL : Channel.Device.FILE_OR_PIPE);
   }
 }

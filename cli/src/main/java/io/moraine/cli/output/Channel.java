@@ -19,17 +19,37 @@ public final class Channel {
     OFF
   }
 
+  /** What is at the other end. */
+  public enum Device {
+    TERMINAL,
+    FILE_OR_PIPE
+  }
+
   private final OutputStream stream;
+  private final Device device;
   private final Colour colour;
   private @Nullable IOException failure;
 
   public Channel(OutputStream stream, Colour colour) {
+    this(stream, colour, colour == Colour.ON ? Device.TERMINAL : Device.FILE_OR_PIPE);
+  }
+
+  public Channel(OutputStream stream, Colour colour, Device device) {
+    this.device = device;
     this.stream = new BufferedOutputStream(stream);
     this.colour = colour;
   }
 
   void print(Line line) {
-    printVerbatim((colour == Colour.ON ? line.coloured() : line.toString()) + "\n");
+    printVerbatim(styled(line) + "\n");
+  }
+
+  String styled(Line line) {
+    return colour == Colour.ON ? line.coloured() : line.toString();
+  }
+
+  boolean isTerminal() {
+    return device == Device.TERMINAL;
   }
 
   /** A failure is kept, not thrown, so that a command's effects never depend on its reader. */

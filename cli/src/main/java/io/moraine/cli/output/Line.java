@@ -44,12 +44,28 @@ public final class Line {
   }
 
   /** The number of terminal cells that it fills. */
-  int width() {
+  public int width() {
+    int width = 0;
+    for (Span span : spans) {
+      for (int at = 0; at < span.text.length(); at = span.text.offsetByCodePoints(at, 1)) {
+        width += cells(span.text.codePointAt(at));
+      }
+    }
+    return width;
+  }
+
+  /** As much of its start as fits, without styles. */
+  Line cut(int maxWidth) {
+    var text = new StringBuilder();
     int width = 0;
     for (int c : toString().codePoints().toArray()) {
       width += cells(c);
+      if (width > maxWidth) {
+        return of(text);
+      }
+      text.appendCodePoint(c);
     }
-    return width;
+    return this;
   }
 
   String coloured() {

@@ -24,9 +24,14 @@ public final class Output {
     JSON
   }
 
+  /** A status that wrapped could not be overwritten, and terminals have at least 80 columns. */
+  private static final int MAX_PROGRESS_WIDTH = 79;
+
   private final Channel out;
   private final Channel err;
   private final Format format;
+  private int progressWidth;
+  private boolean isInsideJson;
 
   public Output(Channel out, Channel err, Format format) {
     this.out = out;
@@ -57,16 +62,65 @@ public final class Output {
   }
 
   /** The parts are those of {@link Line#of}. */
-  public void line(Object... parts) {
+  public synchronized void line(Object... parts) {
+    clearProgress();
     out.print(Line.of(parts));
   }
 
   public void lines(List<Line> lines) {
-    lines.forEach(out::print);
+    lines.forEach(this::line);
+  }
+
+  /** A line for a program: exact in a file or a pipe, with controls spelled out on a terminal. */
+  public synchronized void dataLine(String text) {
+    clearProgress();
+    out.printVerbatim((out.isTerminal() ? Escapes.visible(text) : text) + "\n");
+  }
+
+  /** A piece of JSON. Its control characters become escapes that mean the same. */
+  public synchronized void jsonText(String json) {
+    clearProgress();
+    out.printVerbatim(Escapes.visibleJson(json));
+  }
+
+  /** Makes the next result the last value of the object that {@link #jsonText} left open. */
+  public synchronized void endJsonWithNextResult(String upToTheValue) {
+    jsonText(upToTheValue);
+    isInsideJson = true;
+  }
+
+  /** Whether anybody still reads standard output. */
+  public boolean isOpen() {
+    return out.isOpen();
+  }
+
+  public synchronized void flush() {
+    out.flush();
+  }
+
+  /** Shows a status on standard error if that is a terminal, until any other output. */
+  public synchronized void progress(Object... parts) {
+    if (err.isTerminal()) {
+      Line status = Line.of(parts).cut(MAX_PROGRESS_WIDTH);
+      String rest = " ".repeat(Math.max(0, progressWidth - status.width()));
+      out.flush();
+      err.printVerbatim("\r" + err.styled(status) + rest);
+      err.flush();
+      progressWidth = status.width();
+    }
+  }
+
+  public synchronized void clearProgress() {
+    if (progressWidth > 0) {
+      err.printVerbatim("\r" + " ".repeat(progressWidth) + "\r");
+      err.flush();
+      progressWidth = 0;
+    }
   }
 
   /** A line on standard error, where it does not disturb a program that reads the result. */
-  public void note(Object... parts) {
+  public synchronized void note(Object... parts) {
+    clearProgress();
     out.flush();
     err.print(Line.of(parts));
     err.flush();
@@ -85,12 +139,13 @@ public final class Output {
   }
 
   /** Writes what is buffered, and returns the reason if the result could not be written. */
-  public Optional<IOException> finish() {
+  public synchronized Optional<IOException> finish() {
+    clearProgress();
     out.flush();
     return out.failure();
   }
 
-  private void json(Object value) {
+  private synchronized void json(Object value) {
     Separators separators =
         Separators.createDefaultInstance()
             .withObjectFieldValueSpacing(Spacing.AFTER)
@@ -103,7 +158,8 @@ public final class Output {
             .withObjectIndenter(indenter);
     try {
       String json = ApiJson.newMapper().writer(layout).writeValueAsString(value);
-      out.printVerbatim(Escapes.visibleJson(json) + "\n");
+      jsonText(isInsideJson ? json.replace("\n", "\n  ") + "\n}\n" : json + "\n");
+      isInsideJson = false;
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
