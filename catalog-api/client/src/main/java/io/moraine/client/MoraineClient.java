@@ -2,6 +2,7 @@ package io.moraine.client;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import io.moraine.client.api.ApiHeaders;
+import io.moraine.client.api.CloneRequest;
 import io.moraine.client.api.Commit;
 import io.moraine.client.api.Comparison;
 import io.moraine.client.api.CreateRefRequest;
@@ -10,6 +11,7 @@ import io.moraine.client.api.Diff;
 import io.moraine.client.api.Entry;
 import io.moraine.client.api.MergeRequest;
 import io.moraine.client.api.MergeResult;
+import io.moraine.client.api.NamespaceRenameRequest;
 import io.moraine.client.api.Page;
 import io.moraine.client.api.PageRequest;
 import io.moraine.client.api.PickRequest;
@@ -189,6 +191,16 @@ public final class MoraineClient {
 
   public MergeResult restore(RestoreRequest request) {
     return post("restores", request, new TypeReference<>() {});
+  }
+
+  /** Adds a table that shares another's files and history, but none of its later changes. */
+  public Commit cloneTable(CloneRequest request) {
+    return post("clones", request, new TypeReference<>() {});
+  }
+
+  /** Moves a namespace and all that is in it, as one commit. */
+  public Commit renameNamespace(NamespaceRenameRequest request) {
+    return post("namespace-renames", request, new TypeReference<>() {});
   }
 
   private <T> T get(Query query, TypeReference<T> replyType) {

@@ -8,7 +8,10 @@ public final class ApiHeaders {
   /** Replaces the generated message of a commit made through the Iceberg catalog. */
   public static final String MESSAGE = "X-Moraine-Message";
 
-  /** With {@code true}, a table created through the Iceberg catalog gets its missing namespaces. */
+  /**
+   * With {@code true}, a table created or renamed through the Iceberg catalog gets its missing
+   * namespaces.
+   */
   public static final String CREATE_NAMESPACES = "X-Moraine-Create-Namespaces";
 
   private ApiHeaders() {}

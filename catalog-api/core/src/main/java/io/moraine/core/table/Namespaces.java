@@ -17,15 +17,21 @@ import io.moraine.core.write.Draft;
 import io.moraine.core.write.WriteContext;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.Encoder;
+import io.moraine.versionstore.graph.Commit;
+import io.moraine.versionstore.ref.RefMove;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Namespaces, nested to any depth. Each one's parent exists. */
 public final class Namespaces {
@@ -140,6 +146,58 @@ public final class Namespaces {
           draft.describe("Drop namespace " + name);
           return "";
         });
+  }
+
+  /**
+   * Moves a namespace and all inside it in one commit. A namespace's id follows from its name, so
+   * to a merge this is a drop, a creation, and a rename of each table and view.
+   */
+  public Commit rename(WriteContext context, Name from, Name to) {
+    if (to.parts().size() > from.parts().size()
+        && to.parts().subList(0, from.parts().size()).equals(from.parts())) {
+      throw CatalogException.invalid("Cannot move the namespace %s into itself".formatted(from));
+    }
+    List<Bytes> locks =
+        subtree(revisions.lake(context.revision()), from).stream().map(Entry::nameKey).toList();
+    Function<Draft, Name> operation =
+        draft -> {
+          draft.requireFree(EntryKind.NAMESPACE, to);
+          Set<Bytes> leaving = new HashSet<>();
+          for (Entry listed : subtree(draft.head(), from)) {
+            List<String> parts = new ArrayList<>(to.parts());
+            listed.name().parts().stream().skip(from.parts().size()).forEach(parts::add);
+            move(draft, draft.require(listed.kind(), listed.name()), new Name(parts));
+            leaving.add(listed.nameKey());
+          }
+          createAbove(to, draft);
+          draft.requireNothingInside(from, leaving);
+          draft.describe("Rename namespace %s to %s".formatted(from, to));
+          return to;
+        };
+    return committer
+        .land(context, RefMove.Operation.COMMIT, locks, operation)
+        .commit()
+        .orElseThrow();
+  }
+
+  private List<Entry> subtree(Lake lake, Name namespace) {
+    List<Entry> entries =
+        Stream.concat(
+                Stream.of(lake.requireNamespace(namespace)),
+                lake.descendants(namespace, Bytes.EMPTY))
+            .toList();
+    limits.check(Limit.TRANSACTION_TABLES, entries.size(), "The number of entries to rename");
+    return entries;
+  }
+
+  private void move(Draft draft, Entry entry, Name name) {
+    name.checkNew(entry.kind(), limits);
+    if (entry.kind() == EntryKind.NAMESPACE) {
+      draft.drop(entry);
+      draft.create(EntryKind.NAMESPACE, Entry.namespaceId(name), name, entry.content());
+    } else {
+      draft.update(entry, name, entry.content());
+    }
   }
 
   private static Lake existing(Lake lake, Name namespace) {

@@ -69,7 +69,7 @@ public final class Relations {
         locksOf(List.of(from, to)),
         draft -> {
           Entry entry = requireWritable(draft, kind, from);
-          checkNewName(draft, kind, to);
+          makeRoom(context, draft, kind, to);
           Optional<Entry> occupant = draft.occupant(kind, to);
           if (occupant.isPresent()) {
             throw new CatalogException(
@@ -91,6 +91,20 @@ public final class Relations {
             .ref()
             .filter(ref -> ref.kind() == Ref.Kind.BRANCH)
             .isPresent();
+  }
+
+  Lake lake(String revision) {
+    return revisions.lake(revision);
+  }
+
+  /** Sees that an entry may take this name, and that its namespace exists. */
+  void makeRoom(WriteContext context, Draft draft, EntryKind kind, Name name) {
+    if (context.createsNamespaces() && !name.parent().isTop()) {
+      name.checkNew(kind, limits);
+      Namespaces.createAbove(name, draft);
+    } else {
+      checkNewName(draft, kind, name);
+    }
   }
 
   void checkNewName(Draft draft, EntryKind kind, Name name) {

@@ -3,6 +3,7 @@ package io.moraine.core.table;
 import io.moraine.core.entry.Content;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
+import io.moraine.core.entry.Lake;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
@@ -12,6 +13,7 @@ import io.moraine.core.write.Committer;
 import io.moraine.core.write.Draft;
 import io.moraine.core.write.FileWorkers;
 import io.moraine.core.write.WriteContext;
+import io.moraine.format.ddl.TableClone;
 import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.metadata.ClientDeletes;
 import io.moraine.format.metadata.MetadataFile;
@@ -19,6 +21,8 @@ import io.moraine.format.metadata.MetadataFiles;
 import io.moraine.format.metadata.TableEditor;
 import io.moraine.format.storage.Locations;
 import io.moraine.format.storage.Warehouse;
+import io.moraine.versionstore.graph.Commit;
+import io.moraine.versionstore.ref.RefMove;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -103,7 +107,7 @@ public final class Tables {
         context,
         name,
         draft -> {
-          makeRoom(context, draft, name);
+          relations.makeRoom(context, draft, EntryKind.TABLE, name);
           Optional<Entry> replaced =
               draft.find(EntryKind.TABLE, name).filter(entry -> request.overwrite());
           if (replaced.isEmpty()) {
@@ -132,6 +136,32 @@ public final class Tables {
           draft.describe("Register table %s from %s".formatted(name, request.metadataLocation()));
           return file.location();
         });
+  }
+
+  /** Adds a table with the files and history that another has at a revision, as a new table. */
+  public Commit cloneTable(WriteContext context, Name source, String revision, Name name) {
+    Lake lake = relations.lake(revision);
+    Entry original = lake.requireTableOrView(source);
+    if (original.kind() != EntryKind.TABLE) {
+      throw CatalogException.invalid(source + " is a view, and only a table can be cloned");
+    }
+    TableMetadata table = Relations.loading(original, files::table).metadata();
+    Function<Draft, UUID> operation =
+        draft -> {
+          relations.makeRoom(context, draft, EntryKind.TABLE, name);
+          draft.requireFree(EntryKind.TABLE, name);
+          UUID id = UUID.randomUUID();
+          TableMetadata clone = editor.adopt(TableClone.of(table, id, allocate(name, id)), id);
+          draft.create(
+              EntryKind.TABLE, id, name, Content.Metadata.ofTable(draft.wrote(files.write(clone))));
+          draft.describe("Clone table %s as %s".formatted(source, name));
+          draft.setProperty("cloned-from", source + "@" + lake.commit().id());
+          return id;
+        };
+    return committer
+        .land(context, RefMove.Operation.COMMIT, Relations.locksOf(List.of(name)), operation)
+        .commit()
+        .orElseThrow();
   }
 
   public MetadataFile<TableMetadata> commit(WriteContext context, Update update) {
@@ -192,7 +222,7 @@ public final class Tables {
 
   private TableMetadata newTable(
       WriteContext context, Draft draft, Name name, CreateTableRequest request) {
-    makeRoom(context, draft, name);
+    relations.makeRoom(context, draft, EntryKind.TABLE, name);
     draft.requireFree(EntryKind.TABLE, name);
     UUID id = UUID.randomUUID();
     TableMetadata table = editor.create(request, id, allocate(name, id));
@@ -203,7 +233,7 @@ public final class Tables {
   private TableMetadata commitCreate(
       WriteContext context, Draft draft, Update update, Set<UUID> newIds) {
     Name name = update.name();
-    makeRoom(context, draft, name);
+    relations.makeRoom(context, draft, EntryKind.TABLE, name);
     if (draft.find(EntryKind.TABLE, name).isPresent()) {
       throw new CatalogException(
           ErrorCode.COMMIT_CONFLICT, "Requirement failed: table already exists: " + name);
@@ -214,16 +244,6 @@ public final class Tables {
             .filter(own -> draft.isFree(EntryKind.TABLE, own) && newIds.add(own))
             .orElseGet(UUID::randomUUID);
     return editor.create(update.request(), id, allocate(name, id));
-  }
-
-  /** Sees that a new table may have this name, and that its namespace exists. */
-  private void makeRoom(WriteContext context, Draft draft, Name name) {
-    if (context.createsNamespaces() && !name.parent().isTop()) {
-      name.checkNew(EntryKind.TABLE, limits);
-      Namespaces.createAbove(name, draft);
-    } else {
-      relations.checkNewName(draft, EntryKind.TABLE, name);
-    }
   }
 
   private String allocate(Name name, UUID id) {

@@ -67,6 +67,8 @@ class OpenApiIT {
             "delete refs",
             "get ref",
             "post resets",
+            "post clones",
+            "post namespace-renames",
             "get reflog",
             "get commit",
             "get log",
