@@ -75,8 +75,9 @@ final class Cli {
         throw context.explain(e.error());
       }
     } else {
-      if (!parsed.unmatched().isEmpty()) {
-        throw UsageErrors.unknownCommand(parser.getCommandSpec(), parsed.unmatched().get(0));
+      List<String> unmatched = invoked.getUnmatchedArguments();
+      if (!invoked.getSubcommands().isEmpty() && !unmatched.isEmpty()) {
+        throw UsageErrors.unknownCommand(invoked.getCommandSpec(), unmatched.get(0));
       }
       output.lines(HelpPage.of(invoked.getCommandSpec()).lines());
     }

@@ -12,6 +12,7 @@ import io.moraine.cli.merge.MergeCommand;
 import io.moraine.cli.merge.RebaseCommand;
 import io.moraine.cli.merge.RestoreCommand;
 import io.moraine.cli.merge.RevertCommand;
+import io.moraine.cli.namespace.NamespaceCommand;
 import io.moraine.cli.ref.BranchCommand;
 import io.moraine.cli.ref.ReflogCommand;
 import io.moraine.cli.ref.ResetCommand;
@@ -21,6 +22,7 @@ import io.moraine.cli.ref.TagCommand;
 import io.moraine.cli.server.DemoCommand;
 import io.moraine.cli.server.ServeCommand;
 import io.moraine.cli.table.DescribeCommand;
+import io.moraine.cli.table.TableCommand;
 import io.moraine.cli.table.TablesCommand;
 import java.util.List;
 import picocli.CommandLine;
@@ -56,6 +58,8 @@ final class CommandTree {
           SwitchCommand.class,
           TablesCommand.class,
           DescribeCommand.class,
+          TableCommand.class,
+          NamespaceCommand.class,
           LogCommand.class,
           ShowCommand.class,
           DiffCommand.class,

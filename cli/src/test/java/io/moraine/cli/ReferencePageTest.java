@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine.Model.CommandSpec;
@@ -33,13 +34,26 @@ class ReferencePageTest {
   void everyCommandHasExamplesThatParse() {
     for (HelpPage page : pages(CommandTree.complete().getCommandSpec()).toList()) {
       assertThat(page.examples()).as(page.name()).anyMatch(line -> line.contains(page.name()));
-      for (String example : page.examples()) {
+      for (String example :
+          String.join("\n", page.examples()).replace("\\\n", "").split("\n", -1)) {
         if (example.startsWith("moraine ")) {
-          CommandTree.complete().parseArgs(example.substring("moraine ".length()).split(" "));
+          CommandTree.complete().parseArgs(argumentsOf(example));
         }
       }
       assertThat(page.lines()).allMatch(line -> line.toString().length() <= 80, "fits 80 columns");
     }
+  }
+
+  /** As a shell would split them, up to a pipe or a redirection. */
+  private static String[] argumentsOf(String example) {
+    return Pattern.compile("'[^']*'|\"[^\"]*\"|\\S+")
+        .matcher(example)
+        .results()
+        .skip(1)
+        .map(word -> word.group())
+        .takeWhile(word -> !word.matches("[|<>]"))
+        .map(word -> word.replaceAll("^(['\"])(.*)\\1$", "$2"))
+        .toArray(String[]::new);
   }
 
   private static String reference() {
@@ -53,6 +67,8 @@ class ReferencePageTest {
       text.append("\n### ").append(page.name()).append("\n\n").append(page.summary());
       text.append("\n\n```\n").append(String.join("\n", page.usage())).append("\n```\n");
       page.paragraphs().forEach(paragraph -> text.append('\n').append(paragraph).append('\n'));
+      String anchor = page.name().replace(' ', '-');
+      table(text, "Command", page.commands(), n -> "[`%s`](#%s-%s)".formatted(n, anchor, n));
       table(text, "Option", page.options(), name -> "`" + name + "`");
       text.append("\n```sh\n").append(String.join("\n", page.examples())).append("\n```\n");
     }

@@ -15,6 +15,7 @@ final class Transcripts {
   /** With {@code -Dmoraine.update} the file is rewritten, to be reviewed as a diff. */
   static void check(String name, String actual) {
     Path file = Project.root().resolve("cli/src/test/transcripts/" + name + ".txt");
+    assertThat(actual).doesNotContain("Unexpected failure");
     try {
       if (System.getProperty("moraine.update") != null) {
         Files.writeString(file, actual);

@@ -32,6 +32,13 @@ class UsageTest {
     shell.run("checkout main");
     shell.run("frobnicate --help");
     shell.run("help marge");
+    shell.run("table crate");
+    shell.run("table altre --help");
+    shell.run("help namespace dorp");
+    shell.run("table list");
+    shell.run("clone a.b a.c");
+    shell.run("table alter a.b --wdien x=long");
+    shell.run("table rename a.b");
     shell.run("log --grpah");
     shell.run("log -n many");
     shell.run("merge");
@@ -50,6 +57,8 @@ class UsageTest {
   @Test
   void showsHelp() {
     assertThat(shell.run("help merge")).isEqualTo(shell.run("merge --help"));
+    assertThat(shell.run("help table alter")).isEqualTo(shell.run("table alter --help"));
+    assertThat(shell.run("help table")).isEqualTo(shell.run("table"));
     assertThat(shell.run("help")).isEqualTo(shell.run("-h"));
     assertThat(shell.run("--json").out()).contains("  serve ", "  demo ").doesNotContain("__");
   }
@@ -74,6 +83,10 @@ class UsageTest {
     assertThat(shell.run("__complete -- --json s").out())
         .isEqualTo("serve\nstatus\nswitch\nshow\n");
     assertThat(shell.run("__complete -- merge etl --d").out()).isEqualTo("--delete\n--dry-run\n");
+    assertThat(shell.run("__complete -- table c").out()).isEqualTo("create\nclone\n");
+    assertThat(shell.run("__complete -- help namespace d").out()).isEqualTo("describe\ndrop\n");
+    assertThat(shell.run("__complete -- table alter t --re").out())
+        .isEqualTo("--ref\n--rename\n--required\n");
     assertThat(shell.run("__complete -- help re").out())
         .isEqualTo("revert\nrebase\nrestore\nreset\nreflog\n");
     assertThat(shell.run("__complete -- rebase main --isolation s").out()).isEqualTo("snapshot\n");

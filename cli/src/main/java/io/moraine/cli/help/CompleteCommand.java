@@ -4,6 +4,8 @@ import io.moraine.cli.command.Context;
 import io.moraine.cli.command.GlobalOptions;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.client.MoraineClient;
+import io.moraine.client.MoraineException;
+import io.moraine.client.api.Column;
 import io.moraine.client.api.Entry;
 import io.moraine.client.api.Page;
 import io.moraine.client.api.PageRequest;
@@ -39,7 +41,7 @@ public final class CompleteCommand implements Subcommand {
     CommandSpec command = context.commands();
     Map<String, String> values = new HashMap<>();
     OptionSpec open = null;
-    int position = 0;
+    List<String> arguments = new ArrayList<>();
     for (String word : words.subList(0, words.size() - 1)) {
       CommandLine subcommand = command.subcommands().get(word);
       if (open != null) {
@@ -53,7 +55,7 @@ public final class CompleteCommand implements Subcommand {
       } else if (subcommand != null) {
         command = subcommand.getCommandSpec();
       } else {
-        position++;
+        arguments.add(word);
       }
     }
     String typed = words.get(words.size() - 1);
@@ -66,13 +68,13 @@ public final class CompleteCommand implements Subcommand {
         context.withOptions(new GlobalOptions(values.get("--url"), values.get("--ref")));
     List<String> candidates;
     if (open != null) {
-      candidates = names(open.paramLabel(), server);
+      candidates = names(open.paramLabel(), arguments, server);
     } else if (typed.startsWith("-")) {
       candidates = options(command);
     } else if (!command.subcommands().isEmpty()) {
       candidates = subcommands(command);
     } else {
-      candidates = names(label(command, position), server);
+      candidates = names(label(command, arguments.size()), arguments, server);
     }
     for (String candidate : candidates) {
       if (candidate.startsWith(typed)) {
@@ -101,9 +103,26 @@ public final class CompleteCommand implements Subcommand {
         .orElse("");
   }
 
-  private static List<String> names(String label, Context context) {
+  private static List<String> subcommands(CommandSpec root, List<String> path) {
+    CommandSpec command = root;
+    for (String name : path) {
+      CommandLine named = command.subcommands().get(name);
+      if (named == null) {
+        return List.of();
+      }
+      command = named.getCommandSpec();
+    }
+    return subcommands(command);
+  }
+
+  /** The first of the arguments so far is the table whose columns are offered. */
+  private static List<String> names(String label, List<String> arguments, Context context) {
     return switch (label) {
-      case "COMMAND" -> subcommands(context.commands());
+      case "COMMAND" -> subcommands(context.commands(), arguments);
+      case "COLUMN", "EXPR", "COLUMN=NAME", "COLUMN=TYPE", "COLUMN=TEXT", "COLUMN=VALUE" ->
+          arguments.isEmpty()
+              ? List.of()
+              : ask(context, client -> columns(client, arguments.get(0), context));
       case "SHELL" -> CompletionCommand.SHELLS;
       case "LEVEL" -> List.of("snapshot", "partition", "table");
       case "BRANCH" -> ask(context, client -> refs(page -> client.refs(RefType.BRANCH, page)));
@@ -122,6 +141,16 @@ public final class CompleteCommand implements Subcommand {
 
   private static Stream<String> refs(Function<PageRequest, Page<Ref>> list) {
     return MoraineClient.all(list).map(Ref::name);
+  }
+
+  private static Stream<String> columns(MoraineClient client, String table, Context context) {
+    try {
+      return client.describe(context.currentRef().name(), table).columns().stream()
+          .map(Column::name);
+    } catch (MoraineException e) {
+      // The argument is not a table, or not yet.
+      return Stream.empty();
+    }
   }
 
   private static Stream<String> entries(MoraineClient client, String label, Context context) {

@@ -13,8 +13,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "help",
     header = "Show what a command does, with examples.",
-    customSynopsis = "[COMMAND]",
-    footer = "moraine help merge")
+    customSynopsis = "[COMMAND...]",
+    footer = {"moraine help merge", "moraine help table alter"})
 public final class HelpCommand implements Subcommand {
   @Parameters(paramLabel = "COMMAND")
   List<String> names = new ArrayList<>();

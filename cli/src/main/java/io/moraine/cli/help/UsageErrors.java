@@ -15,13 +15,19 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Says in one line what is wrong with a command line, and what was probably meant. */
 public final class UsageErrors {
   private static final Map<String, String> OTHER_WORDS =
-      Map.of(
-          "checkout", "switch",
-          "ls", "tables",
-          "branches", "branch",
-          "tags", "tag",
-          "history", "log",
-          "version", "--version");
+      Map.ofEntries(
+          Map.entry("moraine checkout", "switch"),
+          Map.entry("moraine ls", "tables"),
+          Map.entry("moraine branches", "branch"),
+          Map.entry("moraine tags", "tag"),
+          Map.entry("moraine history", "log"),
+          Map.entry("moraine version", "--version"),
+          Map.entry("moraine namespaces", "namespace list"),
+          Map.entry("moraine table list", "moraine tables"),
+          Map.entry("moraine table describe", "moraine describe"),
+          Map.entry("moraine table delete", "drop"),
+          Map.entry("moraine table copy", "clone"),
+          Map.entry("moraine namespace delete", "drop"));
 
   private UsageErrors() {}
 
@@ -51,10 +57,17 @@ public final class UsageErrors {
 
   public static Failure unknownCommand(CommandSpec parent, String word) {
     Optional<String> meant =
-        Optional.ofNullable(OTHER_WORDS.get(word))
-            .filter(other -> parent.parent() == null)
+        Optional.ofNullable(OTHER_WORDS.get(parent.qualifiedName() + " " + word))
+            .or(() -> nestedCommand(parent, word))
             .or(() -> nearest(word, HelpPage.commandsOf(parent).stream().map(CommandSpec::name)));
     return Failure.usage("Unknown command '" + word + "'", hint(parent, meant));
+  }
+
+  private static Optional<String> nestedCommand(CommandSpec parent, String word) {
+    return HelpPage.commandsOf(parent).stream()
+        .filter(group -> group.subcommands().containsKey(word))
+        .map(group -> group.name() + " " + word)
+        .findFirst();
   }
 
   private static String hint(CommandSpec command, Optional<String> meant) {

@@ -30,7 +30,7 @@ public final class DiffView {
   }
 
   /** A paragraph for each. */
-  static List<Line> details(List<EntryDiff> diffs) {
+  public static List<Line> details(List<EntryDiff> diffs) {
     List<Line> lines = new ArrayList<>();
     for (EntryDiff diff : diffs) {
       if (!lines.isEmpty()) {

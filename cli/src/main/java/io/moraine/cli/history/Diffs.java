@@ -9,13 +9,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches whole diffs. */
-final class Diffs {
+public final class Diffs {
   private static final PageRequest FIRST_PAGE = PageRequest.first(500);
 
   private Diffs() {}
 
   /** Later pages name commits, so that a branch that moves meanwhile cannot mix two diffs. */
-  static Diff fetch(MoraineClient client, String from, String to, @Nullable String table) {
+  public static Diff fetch(MoraineClient client, String from, String to, @Nullable String table) {
     if (table != null) {
       return client.tableDiff(from, to, table);
     }

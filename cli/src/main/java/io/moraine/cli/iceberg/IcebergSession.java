@@ -101,7 +101,7 @@ public final class IcebergSession {
    *
    * @param message replaces the generated message of each commit
    */
-  public RESTCatalog writer(@Nullable String message) {
+  public LakeCatalog writer(@Nullable String message) {
     Map<String, String> settings = new HashMap<>();
     settings.put(CatalogProperties.WAREHOUSE_LOCATION, branch());
     settings.put("header." + ApiHeaders.CREATE_NAMESPACES, "true");
@@ -112,7 +112,12 @@ public final class IcebergSession {
     return open(settings);
   }
 
-  private RESTCatalog open(Map<String, String> settings) {
+  /** The catalog as a revision has it, to read. */
+  public LakeCatalog catalogAt(String revision) {
+    return open(Map.of(CatalogProperties.WAREHOUSE_LOCATION, commitOf(revision)));
+  }
+
+  private LakeCatalog open(Map<String, String> settings) {
     Map<String, String> properties = new HashMap<>(ioProperties);
     properties.put(
         CatalogProperties.URI, context.url().toString().replaceAll("/+$", "") + "/iceberg");
@@ -123,7 +128,7 @@ public final class IcebergSession {
         .get("MORAINE_TOKEN")
         .ifPresent(token -> properties.put("header.Authorization", "Bearer " + token.strip()));
     properties.putAll(settings);
-    var catalog = new RESTCatalog();
+    var catalog = new LakeCatalog();
     catalog.initialize("moraine", properties);
     opened.add(catalog);
     return catalog;

@@ -35,11 +35,12 @@ public final class DescribeCommand implements Subcommand {
 
   @Override
   public void run(Context context) {
-    Description description = fetch(context);
+    Description description = fetch(context, table);
     context.output().result(description, () -> print(description, context.output()));
   }
 
-  private Description fetch(Context context) {
+  /** The name may end in {@code @REV}. */
+  static Description fetch(Context context, String table) {
     int at = table.indexOf('@');
     try {
       // A namespace's name may hold an @ too, so the whole name has the first try.

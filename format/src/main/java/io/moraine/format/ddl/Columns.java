@@ -6,14 +6,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /** Finds columns and nested fields by the names that people type. */
 final class Columns {
   private static final int MAX_LISTED = 20;
+  private static final Set<Type.TypeID> V3_TYPES =
+      Set.of(Type.TypeID.TIMESTAMP_NANO, Type.TypeID.VARIANT, Type.TypeID.UNKNOWN);
 
   private Columns() {}
 
@@ -57,6 +61,37 @@ final class Columns {
     return items;
   }
 
+  /** The names in a text that is one column's name or a list. */
+  static List<String> names(Schema schema, String text) {
+    return !text.isEmpty() && schema.findField(text) != null ? List.of(text) : Syntax.split(text);
+  }
+
+  /** A name for a field. A dot in it must be quoted, since it would otherwise read as a path. */
+  static String newName(String text) {
+    String name = unquoted(text.strip());
+    if (name.isEmpty() || (name.contains(".") && name.equals(text.strip()))) {
+      throw new DataException(
+          "'" + text + "' cannot be a column's new name",
+          "Give the name alone, also for a nested field, and in double quotes if it holds a dot.");
+    }
+    return name;
+  }
+
+  /** Refuses types and defaults that came with a later format version. */
+  static void requireSupport(Schema schema, int formatVersion) {
+    for (Types.NestedField field : TypeUtil.indexById(schema.asStruct()).values()) {
+      if (field.writeDefault() != null) {
+        DefaultValues.requireSupport(formatVersion, name(schema, field));
+      }
+      if (formatVersion < 3 && V3_TYPES.contains(field.type().typeId())) {
+        throw new DataException(
+            "The type %s of %s needs format version 3, and the table has version %d"
+                .formatted(field.type(), name(schema, field), formatVersion),
+            "Give --property format-version=3 first, if all your engines read that version.");
+      }
+    }
+  }
+
   private static boolean meansNone(Schema schema, String value) {
     return value.strip().equalsIgnoreCase("none") && find(schema, value).isEmpty();
   }
@@ -73,6 +108,17 @@ final class Columns {
       chain.add(schema.findField(id));
     }
     return chain;
+  }
+
+  static Types.@Nullable NestedField parent(Schema schema, Types.NestedField field) {
+    List<Types.NestedField> chain = withParents(schema, field);
+    return chain.size() > 1 ? chain.get(1) : null;
+  }
+
+  /** The fields of the table, struct, list or map that holds this one, itself included. */
+  static List<Types.NestedField> siblings(Schema schema, Types.NestedField field) {
+    Types.NestedField parent = parent(schema, field);
+    return parent == null ? schema.columns() : parent.type().asNestedType().fields();
   }
 
   /** Whether a row may hold any number of values of the field. */

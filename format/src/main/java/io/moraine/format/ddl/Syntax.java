@@ -9,8 +9,10 @@ import java.util.regex.Pattern;
 
 /** A cursor over a type or a column definition. Keywords match in any letter case. */
 final class Syntax {
-  private static final String QUOTED = "\"(?:[^\"]++|\"\")++\"|`(?:[^`]++|``)++`";
-  private static final Pattern NAME = Pattern.compile(QUOTED + "|[^\\s\"'`.,:=<>()\\[\\]]++");
+  private static final Pattern QUOTED_NAME =
+      Pattern.compile("\"(?:[^\"]++|\"\")++\"|`(?:[^`]++|``)++`");
+  private static final Pattern NAME =
+      Pattern.compile(QUOTED_NAME.pattern() + "|[^\\s\"'`.,:=<>()\\[\\]]++");
   private static final Pattern STRING = Pattern.compile("'(?:[^']++|'')*+'");
   private static final Pattern WORD = Pattern.compile("\\w++");
   private static final Pattern DIGITS = Pattern.compile("\\d{1,9}+(?!\\d)");
@@ -86,6 +88,9 @@ final class Syntax {
 
   /** Text in single quotes, or a number or word without them. */
   String value() {
+    if (take("null")) {
+      throw invalid("null is what a column has without a default");
+    }
     return match(BARE_VALUE).orElseGet(this::string);
   }
 
@@ -120,6 +125,19 @@ final class Syntax {
     return "\"'`".contains(quote)
         ? token.substring(1, token.length() - 1).replace(quote + quote, quote)
         : token;
+  }
+
+  /** The place of the first such character that is not in a quoted name, or -1. */
+  static int indexOutsideQuotes(String text, char wanted) {
+    Matcher quoted = QUOTED_NAME.matcher(text);
+    for (int i = 0; i < text.length(); i++) {
+      if (quoted.region(i, text.length()).lookingAt()) {
+        i = quoted.end() - 1;
+      } else if (text.charAt(i) == wanted) {
+        return i;
+      }
+    }
+    return -1;
   }
 
   /** Cuts a list at the commas that are outside parentheses and quoted names. */

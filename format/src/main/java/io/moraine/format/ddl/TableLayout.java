@@ -53,9 +53,13 @@ public record TableLayout(
   }
 
   public PartitionSpec spec(Schema schema) {
+    return spec(schema, partitionTerms(schema, partitionBy));
+  }
+
+  static PartitionSpec spec(Schema schema, List<Term> terms) {
     PartitionSpec.Builder spec = PartitionSpec.builderFor(schema);
     Set<String> taken = new HashSet<>(TypeUtil.indexByName(schema.asStruct()).keySet());
-    for (Term term : partitionTerms(schema, partitionBy)) {
+    for (Term term : terms) {
       term.addTo(spec, freeName(term.fieldName(), taken));
     }
     return spec.build();

@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expressions;
@@ -55,12 +56,7 @@ record Term(Kind kind, int size, String column) {
       }
       return of(schema, Kind.IDENTITY, 0, text);
     }
-    String word = call.group(1).toLowerCase(Locale.ROOT);
-    Kind kind =
-        Stream.of(Kind.values())
-            .filter(known -> word.equals(known.word()) || word.equals(known.word() + "s"))
-            .findFirst()
-            .orElseThrow(() -> invalid(text, "there is no transform " + call.group(1)));
+    Kind kind = kind(text, call.group(1));
     if (!kind.isSized()) {
       return of(schema, kind, 0, call.group(2));
     }
@@ -71,6 +67,22 @@ record Term(Kind kind, int size, String column) {
       }
     }
     throw invalid(text, kind.word() + " takes a positive number and a column");
+  }
+
+  static Term of(Schema schema, PartitionField field) {
+    String[] transform = field.transform().toString().split("[\\[\\]]", -1);
+    return new Term(
+        kind(field.name(), transform[0]),
+        transform.length > 1 ? Integer.parseInt(transform[1]) : 0,
+        schema.findColumnName(field.sourceId()));
+  }
+
+  private static Kind kind(String text, String transform) {
+    String word = transform.toLowerCase(Locale.ROOT);
+    return Stream.of(Kind.values())
+        .filter(known -> word.equals(known.word()) || word.equals(known.word() + "s"))
+        .findFirst()
+        .orElseThrow(() -> invalid(text, "there is no transform " + transform));
   }
 
   private static Term of(Schema schema, Kind kind, int size, String column) {
