@@ -46,6 +46,23 @@
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <!-- The same classes with no class path in the manifest, so that the launcher can give a short one. -->
+          <execution>
+            <id>bare</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>bare</classifier>
+              <archive>
+                <manifest>
+                  <addClasspath>false</addClasspath>
+                </manifest>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
         <configuration>
           <archive>
             <manifest>

@@ -17,13 +17,17 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
 /** Runs one command line to its exit code. Nothing that goes wrong escapes from here. */
 final class Cli {
+  private static final int MAX_CAUSES = 20;
+
   private final Environment environment;
   private final Channel out;
   private final Channel err;
@@ -41,7 +45,7 @@ final class Cli {
     int exitCode = 0;
     try {
       dispatch(arguments, output);
-    } catch (RuntimeException | OutOfMemoryError e) {
+    } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
       Failure failure = e instanceof Failure expected ? expected : unexpected(e, output);
       failure.print(output);
       exitCode = failure.exitCode();
@@ -83,11 +87,25 @@ final class Cli {
     }
   }
 
+  /** Worker threads and Parquet's readers wrap what they catch. */
+  private static boolean isOutOfMemory(Throwable thrown) {
+    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+        .limit(MAX_CAUSES)
+        .anyMatch(OutOfMemoryError.class::isInstance);
+  }
+
   private Failure unexpected(Throwable cause, Output output) {
     if (environment.get("MORAINE_DEBUG").isPresent()) {
       var trace = new StringWriter();
       cause.printStackTrace(new PrintWriter(trace));
       trace.toString().replace("\t", "  ").lines().forEach(output::note);
+    }
+    if (isOutOfMemory(cause)) {
+      long mebibytes = Runtime.getRuntime().maxMemory() >> 20;
+      return new Failure(
+          "OUT_OF_MEMORY",
+          "The command ran out of memory, with a heap of about " + mebibytes + " MiB",
+          "Give it more, as in MORAINE_JAVA_OPTS=-Xmx" + (mebibytes / 1024 + 1) * 2 + "g.");
     }
     return new Failure(
         "INTERNAL",

@@ -30,11 +30,14 @@ class LauncherIT {
       sleep 0.3
       [ ! -e cli/src/main/broken ] || exit 1
       mkdir -p cli/target catalog-api/server/target
-      cp -R "$REAL/cli/target/moraine-cli.jar" "$REAL/cli/target/lib" cli/target
+      cp -R "$REAL"/cli/target/moraine-cli*.jar "$REAL/cli/target/lib" cli/target
       case $* in *server*)
         cp -R "$REAL/catalog-api/server/target/quarkus-app" catalog-api/server/target
       esac
       """;
+
+  /** Not in the JDK's own archive. Java 17 archives nothing from a jar with a space in its path. */
+  private static final String ARCHIVED = "http.HttpURLConnection source: shared";
 
   @TempDir Path folder;
   private Path checkout;
@@ -122,7 +125,31 @@ class LauncherIT {
       assertThat(complete("moraine me")).isEqualTo("merge\n");
       assertThat(run("moraine branch 'x$(id)'").code()).isZero();
       assertThat(complete("moraine merge main --into = x")).isEqualTo("x\\$\\(id\\)\n");
+
+      checkClassPathsAndArchives();
     }
+  }
+
+  /** Shares a server and a build with its caller, as each takes seconds. */
+  private void checkClassPathsAndArchives() throws IOException {
+    Path temporary = Files.createDirectory(folder.resolve("tmp"));
+    environment.put("TMPDIR", temporary.toString());
+    assertThat(classesOf("table create s.t 'id long'"))
+        .contains("org.apache.iceberg.rest.RESTCatalog ", ARCHIVED);
+    for (String command : List.of("__complete -- merge m", "describe s.t", "diff main~1 main", "show", "status")) {
+      assertThat(classesOf(command))
+          .as(command)
+          .contains(ARCHIVED)
+          .doesNotContain("org.apache.", "org.duckdb.", "software.amazon.");
+    }
+    assertThat(temporary).isEmptyDirectory();
+  }
+
+  private String classesOf(String command) throws IOException {
+    Exit exit = run("MORAINE_JAVA_OPTS=-Xlog:class+load:classes.log moraine " + command);
+    assertThat(exit.err()).as(command).isEmpty();
+    assertThat(exit.code()).as(command).isZero();
+    return Files.readString(folder.resolve("classes.log"));
   }
 
   @Test

@@ -12,6 +12,7 @@ import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -116,6 +117,17 @@ class UsageTest {
 
   @Test
   void theRehearsalFailsOnlyWhereItMeansTo() throws IOException {
-    assertThat(Rehearsal.rehearse(state)).filteredOn(code -> code != 0).containsExactly(1, 2);
+    assertThat(
+            Rehearsal.rehearse(Rehearsal.Part.API, state, OutputStream.nullOutputStream()).values())
+        .filteredOn(code -> code != 0)
+        .containsExactly(1, 2);
+  }
+
+  @Test
+  void theRehearsalOfDataCommandsSucceeds() throws IOException {
+    var errors = new ByteArrayOutputStream();
+    Map<String, Integer> exitCodes = Rehearsal.rehearse(Rehearsal.Part.DATA, state, errors);
+
+    assertThat(exitCodes.values()).as("%s%n%s", exitCodes, errors).startsWith(0, 0, 0);
   }
 }
