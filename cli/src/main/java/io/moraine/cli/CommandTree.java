@@ -13,6 +13,8 @@ import io.moraine.cli.merge.RebaseCommand;
 import io.moraine.cli.merge.RestoreCommand;
 import io.moraine.cli.merge.RevertCommand;
 import io.moraine.cli.namespace.NamespaceCommand;
+import io.moraine.cli.query.CatCommand;
+import io.moraine.cli.query.SqlCommand;
 import io.moraine.cli.ref.BranchCommand;
 import io.moraine.cli.ref.ReflogCommand;
 import io.moraine.cli.ref.ResetCommand;
@@ -60,6 +62,8 @@ final class CommandTree {
           DescribeCommand.class,
           TableCommand.class,
           NamespaceCommand.class,
+          CatCommand.class,
+          SqlCommand.class,
           LogCommand.class,
           ShowCommand.class,
           DiffCommand.class,

@@ -136,7 +136,8 @@ class LauncherIT {
     environment.put("TMPDIR", temporary.toString());
     assertThat(classesOf("table create s.t 'id long'"))
         .contains("org.apache.iceberg.rest.RESTCatalog ", ARCHIVED);
-    for (String command : List.of("__complete -- merge m", "describe s.t", "diff main~1 main", "show", "status")) {
+    for (String command :
+        List.of("__complete -- merge m", "describe s.t", "diff main~1 main", "show", "status")) {
       assertThat(classesOf(command))
           .as(command)
           .contains(ARCHIVED)

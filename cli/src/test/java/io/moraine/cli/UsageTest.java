@@ -82,7 +82,7 @@ class UsageTest {
   @Test
   void completesCommandsAndOptions() {
     assertThat(shell.run("__complete -- --json s").out())
-        .isEqualTo("serve\nstatus\nswitch\nshow\n");
+        .isEqualTo("serve\nstatus\nswitch\nsql\nshow\n");
     assertThat(shell.run("__complete -- merge etl --d").out()).isEqualTo("--delete\n--dry-run\n");
     assertThat(shell.run("__complete -- table c").out()).isEqualTo("create\nclone\n");
     assertThat(shell.run("__complete -- help namespace d").out()).isEqualTo("describe\ndrop\n");

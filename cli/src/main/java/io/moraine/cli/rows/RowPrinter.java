@@ -84,7 +84,7 @@ public final class RowPrinter implements AutoCloseable {
     try {
       requireNonNull(layout).row(row, style);
       rows++;
-    } catch (IOException | UncheckedIOException e) {
+    } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
       throw cannotWrite(e);
     }
   }

@@ -3,6 +3,7 @@ package io.moraine.format.scan;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.io.NumberOutput;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -130,9 +131,23 @@ public final class Values {
       json.writeEndArray();
     } else if (value instanceof Variant variant) {
       write(plain(variant.value()), json, longs);
+    } else if (value instanceof JsonText embedded) {
+      embed(embedded.json(), json);
     } else {
       json.writeString(text(value));
     }
+  }
+
+  /** Text that is not strict JSON, such as NaN, stays a string. */
+  private static void embed(String text, JsonGenerator json) throws IOException {
+    try {
+      JSON.reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(text);
+    } catch (JsonProcessingException e) {
+      json.writeString(text);
+      return;
+    }
+    // In valid JSON a line break can only be white space.
+    json.writeRawValue(text.replaceAll("[\\r\\n\\t]", " "));
   }
 
   private static boolean isBare(Number number, LongNumbers longs) {
