@@ -1,0 +1,154 @@
+package io.moraine.format.cells;
+
+import io.moraine.format.scan.TaskReader;
+import io.moraine.format.storage.WarehouseException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.io.SeekableInputStream;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads rows of one data file by position, deleted or not. Positions must rise from call to call.
+ * For one thread. Every failure is a {@link WarehouseException} that names the file.
+ */
+public final class FileCells implements AutoCloseable {
+  public static final int BATCH_ROWS = ColumnCursor.BATCH_ROWS;
+
+  private static final int ALL_READ_AHEAD_BYTES = 8 << 20;
+  private static final int MIN_READ_AHEAD_BYTES = 16 << 10;
+  private static final int MAX_READ_AHEAD_BYTES = 1 << 20;
+
+  private final DataSource source;
+  private final Holding held;
+  private final StockColumns stock;
+  private final List<ColumnCursor> columns = new ArrayList<>();
+  private final int[] starts;
+  private @Nullable SeekableInputStream in;
+
+  public FileCells(DataSource source, Schema schema, Meter meter) {
+    this.source = source;
+    this.held = new Holding(meter);
+    this.stock = new StockColumns(source, held);
+    this.starts = new int[schema.columns().size() + 1];
+    DataFile file = source.file();
+    try {
+      if (file.format() == FileFormat.PARQUET) {
+        in = source.io().newInputFile(file.location(), file.fileSizeInBytes()).newStream();
+        addParquetColumns(schema, in);
+      } else {
+        schema.columns().forEach(field -> columns.add(stock.add(field, nextHash())));
+      }
+    } catch (IOException | RuntimeException e) {
+      close();
+      throw failure(e);
+    }
+  }
+
+  private void addParquetColumns(Schema schema, SeekableInputStream stream) throws IOException {
+    Footer footer = Footer.read(stream, source.file(), held);
+    Map<Integer, org.apache.parquet.schema.Type> storedById = new HashMap<>();
+    footer.withIds(source.mapping()).getFields().stream()
+        .filter(stored -> stored.getId() != null)
+        .forEach(stored -> storedById.put(stored.getId().intValue(), stored));
+    Map<String, List<ColumnChunkMetaData>> chunksByName = footer.chunks();
+    Map<Integer, @Nullable Object> constants = TaskReader.constants(source.task(), schema);
+    var scratch = new FlatColumn.Scratch();
+    int readAhead =
+        Math.max(
+            MIN_READ_AHEAD_BYTES,
+            Math.min(MAX_READ_AHEAD_BYTES, ALL_READ_AHEAD_BYTES / starts.length));
+    for (Types.NestedField field : schema.columns()) {
+      var stored = storedById.get(field.fieldId());
+      Type type = field.type();
+      if (stored == null) {
+        Object value = constants.getOrDefault(field.fieldId(), field.initialDefault());
+        columns.add(new ConstantColumn(type, value, nextHash()));
+      } else {
+        List<ColumnChunkMetaData> chunks = chunksByName.getOrDefault(stored.getName(), List.of());
+        if (Footer.isFlat(stored, type, chunks)) {
+          var pages = new PageStream(stream, readAhead, held);
+          columns.add(
+              new FlatColumn(
+                  stored.asPrimitiveType(), type, chunks, pages, nextHash(), scratch, held));
+        } else {
+          held.hold(largestRowGroupBytes(chunks));
+          columns.add(stock.add(field, nextHash()));
+        }
+      }
+    }
+  }
+
+  /** Iceberg's reader holds a row group, and one unpacked page of each column in it. */
+  private static long largestRowGroupBytes(List<ColumnChunkMetaData> chunks) {
+    Map<Object, Long> byLeaf = new HashMap<>();
+    for (ColumnChunkMetaData chunk : chunks) {
+      long page = Math.min(chunk.getTotalUncompressedSize(), 2L * MAX_READ_AHEAD_BYTES);
+      byLeaf.merge(chunk.getPath(), chunk.getTotalSize() + page, Math::max);
+    }
+    return byLeaf.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  private CellHash nextHash() {
+    return CellHash.ofColumn(columns.size());
+  }
+
+  /**
+   * Hashes up to {@link #BATCH_ROWS} consecutive rows. Within one process, equal rows of any two
+   * files get the same hash.
+   */
+  public void hash(int firstRow, int count, Hashes into) {
+    into.clear(count);
+    try {
+      for (ColumnCursor column : columns) {
+        column.hash(firstRow, count, into);
+      }
+    } catch (IOException | RuntimeException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Replaces the buffer's content with a row's values. */
+  public void read(int row, CellBuffer into) {
+    into.clear();
+    try {
+      for (int i = 0; i < columns.size(); i++) {
+        columns.get(i).write(row, into);
+        starts[i + 1] = into.size();
+      }
+    } catch (IOException | RuntimeException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Where a column starts in the row that was read last, and so where the one before it ends. */
+  public int startOf(int column) {
+    return starts[column];
+  }
+
+  private WarehouseException failure(Exception cause) {
+    return cause instanceof WarehouseException named
+        ? named
+        : new WarehouseException("read", source.file().location(), cause);
+  }
+
+  @Override
+  public void close() {
+    try (held;
+        stock) {
+      if (in != null) {
+        in.close();
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package io.moraine.format.rowdiff;
+
+import io.moraine.format.cells.Holding;
+import io.moraine.format.cells.Meter;
+import io.moraine.format.spill.SpillSorter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.iceberg.io.CloseableIterator;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Takes out rows that both sides have, by their hashes, so that what a rewrite only copied is never
+ * built as a row. It may leave any row in, since the exact comparison follows.
+ */
+final class Sieve {
+  /** When one side has this many times the other's rows, most of them differ anyway. */
+  private static final int LOPSIDED = 8;
+
+  /** With fewer, a second pass over the files costs more than it saves. */
+  private static final int MIN_ROWS = 20_000;
+
+  /** Roughly what the exact comparison holds for a row. */
+  private static final int ROW_BYTES = 256;
+
+  private static final int MAX_EQUAL_ROWS = 1 << 18;
+  private static final byte[] NOTHING = {};
+
+  private final List<Slice> slices;
+  private final List<RoaringBitmap> kept;
+  private final PendingRows pending;
+  private final SpillSorter overflow;
+  private boolean hasOverflowed;
+
+  private Sieve(List<Slice> slices, Resources resources, Meter held) {
+    this.slices = slices;
+    this.kept = slices.stream().map(slice -> new RoaringBitmap()).toList();
+    this.pending = new PendingRows(resources.memoryBytes(), held);
+    this.overflow = new SpillSorter(resources.scratch(), resources.memoryBytes() / 4);
+  }
+
+  /** The slices without rows that cancel. None is empty. */
+  static List<Slice> sift(List<Slice> slices, Resources resources, Workers workers) {
+    long after = Slice.rowCount(slices.stream().filter(slice -> slice.side().isAfter()).toList());
+    long before = Slice.rowCount(slices) - after;
+    long fewer = Math.min(before, after);
+    if (fewer * LOPSIDED <= Math.max(before, after)
+        || (fewer < MIN_ROWS && fewer * ROW_BYTES < resources.memoryBytes())) {
+      return slices;
+    }
+    try (var held = new Holding(resources.meter())) {
+      var sieve = new Sieve(slices, resources, held);
+      sieve.walk(workers, held);
+      return sieve.rest();
+    }
+  }
+
+  /** Negative for the later side. */
+  static long rowId(boolean isAfter, int slice, int position) {
+    return (isAfter ? Long.MIN_VALUE : 0) | (long) slice << Integer.SIZE | position;
+  }
+
+  static boolean isAfter(long rowId) {
+    return rowId < 0;
+  }
+
+  /** Each side is hashed on a thread of its own, while this one matches the blocks before. */
+  private void walk(Workers workers, Meter held) {
+    try (var before = new HashedRows(slices, /* isAfter= */ false, held);
+        var after = new HashedRows(slices, /* isAfter= */ true, held)) {
+      var nextOld = workers.start(before::next);
+      var nextNew = workers.start(after::next);
+      for (boolean hasMore = true; hasMore; ) {
+        HashedRows.Block old = Workers.await(nextOld);
+        nextOld = workers.start(before::next);
+        match(old);
+        HashedRows.Block now = Workers.await(nextNew);
+        nextNew = workers.start(after::next);
+        match(now);
+        hasMore = old.length + now.length > 0;
+      }
+    }
+  }
+
+  private void match(HashedRows.Block block) {
+    long[] words = block.words;
+    for (int at = 0; at < block.length; at += HashedRows.Block.STRIDE) {
+      while (!pending.offer(words[at], words[at + 1], words[at + 2])) {
+        hasOverflowed = true;
+        pending.drain(this::spill);
+      }
+    }
+  }
+
+  private void spill(long high, long low, long row) {
+    overflow.add(
+        ByteBuffer.allocate(3 * Long.BYTES).putLong(high).putLong(low).putLong(row).array(),
+        NOTHING);
+  }
+
+  private List<Slice> rest() {
+    if (hasOverflowed) {
+      pending.drain(this::spill);
+      matchOverflow();
+    } else {
+      pending.drain((high, low, row) -> keep(row));
+    }
+    return IntStream.range(0, slices.size())
+        .filter(index -> !kept.get(index).isEmpty())
+        .mapToObj(index -> slices.get(index).with(kept.get(index)))
+        .toList();
+  }
+
+  /** Equal hashes arrive together, those of the earlier side first. */
+  private void matchOverflow() {
+    Deque<Long> waiting = new ArrayDeque<>();
+    long high = 0;
+    long low = 0;
+    try (CloseableIterator<SpillSorter.Keyed> sorted = overflow.sorted()) {
+      while (sorted.hasNext()) {
+        ByteBuffer words = ByteBuffer.wrap(sorted.next().key());
+        if (words.getLong(0) != high || words.getLong(Long.BYTES) != low) {
+          waiting.forEach(this::keep);
+          waiting.clear();
+        }
+        high = words.getLong();
+        low = words.getLong();
+        long row = words.getLong();
+        if (!isAfter(row) && waiting.size() < MAX_EQUAL_ROWS) {
+          waiting.add(row);
+        } else if (!isAfter(row) || waiting.poll() == null) {
+          keep(row);
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    waiting.forEach(this::keep);
+  }
+
+  private void keep(long row) {
+    kept.get((int) ((row & Long.MAX_VALUE) >>> Integer.SIZE)).add((int) row);
+  }
+}
