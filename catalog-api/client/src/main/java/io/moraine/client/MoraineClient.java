@@ -21,10 +21,15 @@ import io.moraine.client.api.RefType;
 import io.moraine.client.api.ReflogEntry;
 import io.moraine.client.api.ResetRequest;
 import io.moraine.client.api.RestoreRequest;
+import io.moraine.client.api.RowDiff;
+import io.moraine.client.api.RowDiffRequest;
+import io.moraine.client.api.RowPreview;
+import io.moraine.client.api.RowPreviewRequest;
 import io.moraine.client.api.ServerInfo;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
@@ -168,6 +173,32 @@ public final class MoraineClient {
   public Diff tableDiff(String from, String to, String table) {
     return get(
         new Query("diff").with("from", from).with("to", to).with("table", table),
+        new TypeReference<>() {});
+  }
+
+  /** The rows that differ. Past the server's limits it fails with {@code LIMIT_EXCEEDED}. */
+  public RowDiff rowDiff(RowDiffRequest request, PageRequest page) {
+    List<String> key = request.key();
+    return get(
+        new Query("row-diff")
+            .with("from", request.from())
+            .with("to", request.to())
+            .with("table", request.table())
+            .with("key", key == null ? null : String.join(",", key))
+            .with(page),
+        new TypeReference<>() {});
+  }
+
+  /** A table's first rows. Past the server's limits it fails with {@code LIMIT_EXCEEDED}. */
+  public RowPreview rows(RowPreviewRequest request, int limit) {
+    return get(
+        new Query("rows")
+            .with("rev", request.revision())
+            .with("table", request.table())
+            .with(
+                "columns", request.columns().isEmpty() ? null : String.join(",", request.columns()))
+            .with("filter", request.filter())
+            .with("limit", limit),
         new TypeReference<>() {});
   }
 

@@ -9,6 +9,7 @@ import io.moraine.core.merge.Restores;
 import io.moraine.core.merge.Workbench;
 import io.moraine.core.ref.RefManager;
 import io.moraine.core.revision.Revisions;
+import io.moraine.core.rows.Rows;
 import io.moraine.core.table.FieldIds;
 import io.moraine.core.table.Namespaces;
 import io.moraine.core.table.Relations;
@@ -40,6 +41,7 @@ public final class Catalog implements AutoCloseable {
   private final Views views;
   private final Logs logs;
   private final Diffs diffs;
+  private final Rows rows;
   private final Merges merges;
   private final Picks picks;
   private final Restores restores;
@@ -77,6 +79,7 @@ public final class Catalog implements AutoCloseable {
     views = new Views(relations, committer, warehouse, files);
     logs = new Logs(store.history(), revisions);
     diffs = new Diffs(store.history(), revisions, files, io, workers);
+    rows = new Rows(revisions, files, io, limits, clock);
     Workbench bench = new Workbench(store.history(), committer, files, io, workers, clock);
     merges = new Merges(store.history(), revisions, bench);
     picks = new Picks(store.history(), revisions, committer, bench);
@@ -121,6 +124,10 @@ public final class Catalog implements AutoCloseable {
 
   public Diffs diffs() {
     return diffs;
+  }
+
+  public Rows rows() {
+    return rows;
   }
 
   public Merges merges() {

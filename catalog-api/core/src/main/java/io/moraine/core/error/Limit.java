@@ -11,7 +11,12 @@ public enum Limit {
   NAMESPACE_PROPERTIES_BYTES(64 << 10, "The size of all properties of one namespace"),
   MESSAGE_BYTES(64 << 10, "The size of a client's commit message"),
   TRANSACTION_TABLES(10_000, "Tables in one transaction"),
-  BRANCH_QUEUE(128, "Writers that are running or waiting on one branch");
+  BRANCH_QUEUE(128, "Writers that are running or waiting on one branch"),
+  ROW_REQUESTS(2, "Requests for rows that are running"),
+  ROW_SECONDS(10, "The time that a request for rows may take"),
+  ROW_READ_BYTES(512 << 20, "What a request for rows may read from the warehouse"),
+  ROW_MEMORY_BYTES(96 << 20, "The heap that a request for rows may fill"),
+  ROW_REPLY_BYTES(2 << 20, "The size of the rows in one reply");
 
   private final int defaultValue;
   private final String meaning;

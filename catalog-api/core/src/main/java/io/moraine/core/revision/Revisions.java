@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Resolves a branch, a tag, a commit id or its prefix, {@code REV~N} or {@code BRANCH@TIME}. */
 public final class Revisions {
@@ -52,6 +53,11 @@ public final class Revisions {
 
   public Revisions(VersionStore store) {
     this.store = store;
+  }
+
+  /** The default branch in place of no revision. */
+  public String orDefault(@Nullable String revision) {
+    return revision == null ? defaultBranch() : revision;
   }
 
   public String defaultBranch() {

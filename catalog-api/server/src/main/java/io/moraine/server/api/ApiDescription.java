@@ -34,6 +34,12 @@ public final class ApiDescription implements OASFilter {
               "limit",
               "Items on a page: %d when absent, and at most %d."
                   .formatted(ApiRequests.DEFAULT_LIMIT, ApiRequests.MAX_LIMIT)),
+          Map.entry(
+              "key",
+              "The columns that identify a row, with commas between them. The table's identifier"
+                  + " fields when absent, and no key when empty."),
+          Map.entry("columns", "Columns, with commas between them. All when absent."),
+          Map.entry("filter", "An SQL condition that compares columns with constants."),
           Map.entry("pageToken", "The nextPageToken of the page before."));
   private static final Set<String> REQUIRED_PARAMETERS = Set.of("from", "to", "name", "ref");
 

@@ -1,7 +1,5 @@
 package io.moraine.server.api;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.moraine.client.api.Description;
 import io.moraine.client.api.Entry;
 import io.moraine.client.api.Page;
@@ -50,7 +48,10 @@ public final class EntryRoutes {
       @QueryParam("pageToken") @Nullable String token) {
     Name inside = namespace == null ? Name.TOP : Name.parse(namespace);
     return Replies.page(
-        catalog.namespaces().listAll(orDefault(revision), inside, ApiRequests.paging(limit, token)),
+        catalog
+            .namespaces()
+            .listAll(
+                catalog.revisions().orDefault(revision), inside, ApiRequests.paging(limit, token)),
         EntryReplies::entry);
   }
 
@@ -60,7 +61,7 @@ public final class EntryRoutes {
   public Description describe(
       @QueryParam("rev") @Nullable String revision,
       @QueryParam("table") @Parameter(required = true) @Nullable String table) {
-    Lake lake = catalog.revisions().lake(orDefault(revision));
+    Lake lake = catalog.revisions().lake(catalog.revisions().orDefault(revision));
     var entry = lake.requireTableOrView(Name.parse(ApiRequests.required("table", table)));
     String commit = lake.commit().id().toString();
     return entry.kind() == EntryKind.TABLE
@@ -68,9 +69,5 @@ public final class EntryRoutes {
             commit, entry, catalog.tables().load(commit, entry.name()).metadata())
         : EntryReplies.describe(
             commit, entry, catalog.views().load(commit, entry.name()).metadata());
-  }
-
-  private String orDefault(@Nullable String revision) {
-    return requireNonNullElse(revision, catalog.revisions().defaultBranch());
   }
 }

@@ -1,7 +1,5 @@
 package io.moraine.server.api;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.moraine.client.api.Commit;
 import io.moraine.client.api.Comparison;
 import io.moraine.client.api.Diff;
@@ -32,7 +30,8 @@ public final class HistoryRoutes {
   @Path("/commit")
   @Operation(summary = "Get the commit that a revision names")
   public Commit getCommit(@QueryParam("rev") @Nullable String revision) {
-    return Replies.commit(catalog.revisions().resolve(orDefault(revision)).commit());
+    return Replies.commit(
+        catalog.revisions().resolve(catalog.revisions().orDefault(revision)).commit());
   }
 
   @GET
@@ -47,8 +46,10 @@ public final class HistoryRoutes {
     Paging paging = ApiRequests.paging(limit, token);
     return Replies.page(
         table == null
-            ? catalog.logs().of(orDefault(revision), paging)
-            : catalog.logs().ofTable(orDefault(revision), Name.parse(table), paging),
+            ? catalog.logs().of(catalog.revisions().orDefault(revision), paging)
+            : catalog
+                .logs()
+                .ofTable(catalog.revisions().orDefault(revision), Name.parse(table), paging),
         Replies::commit);
   }
 
@@ -88,9 +89,5 @@ public final class HistoryRoutes {
         diff.to().id().toString(),
         diff.page().map(EntryReplies::diff).items(),
         diff.page().nextToken());
-  }
-
-  private String orDefault(@Nullable String revision) {
-    return requireNonNullElse(revision, catalog.revisions().defaultBranch());
   }
 }

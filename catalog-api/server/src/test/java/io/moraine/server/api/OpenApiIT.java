@@ -76,6 +76,8 @@ class OpenApiIT {
             "get entries",
             "get description",
             "get diff",
+            "get row-diff",
+            "get rows",
             "post merges",
             "post reverts",
             "post cherry-picks",
