@@ -4,6 +4,7 @@ import io.moraine.cli.command.GlobalOptions;
 import io.moraine.cli.help.CompleteCommand;
 import io.moraine.cli.help.CompletionCommand;
 import io.moraine.cli.help.HelpCommand;
+import io.moraine.cli.history.ChangesCommand;
 import io.moraine.cli.history.DiffCommand;
 import io.moraine.cli.history.LogCommand;
 import io.moraine.cli.history.ShowCommand;
@@ -67,6 +68,7 @@ final class CommandTree {
           LogCommand.class,
           ShowCommand.class,
           DiffCommand.class,
+          ChangesCommand.class,
           MergeCommand.class,
           RevertCommand.class,
           CherryPickCommand.class,

@@ -1,12 +1,14 @@
 package io.moraine.cli.history;
 
 import io.moraine.cli.command.Context;
+import io.moraine.cli.command.Failure;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.cli.output.Output;
 import io.moraine.client.api.Comparison;
 import io.moraine.client.api.Diff;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -19,13 +21,17 @@ import picocli.CommandLine.Parameters;
       "TO is the current ref unless given. FROM...TO starts at the merge base of the two, and so"
           + " leaves out what happened only on FROM.",
       "Rows and files are counted from metadata. A rewritten file counts as all its rows removed"
-          + " and added again."
+          + " and added again.",
+      "--rows reads the files that differ, and shows the rows that were added, removed and, with"
+          + " a key, changed. Without --table it shows those of every table."
     },
     footer = {
       "moraine diff main etl",
       "moraine diff HEAD~3 --table sales.orders",
       "# What merging etl would bring to main",
-      "moraine diff main...etl --stat"
+      "moraine diff main...etl --stat",
+      "# The rows that an experiment changed, with old and new values",
+      "moraine diff main exp --table sales.orders --rows --key id"
     })
 public final class DiffCommand implements Subcommand {
   @Parameters(index = "0", paramLabel = "FROM")
@@ -40,8 +46,22 @@ public final class DiffCommand implements Subcommand {
   @Option(names = "--stat", description = "Show each table on one line.")
   boolean stat;
 
+  @Option(names = "--rows", description = "Show the rows that differ.")
+  boolean rows;
+
+  @Mixin ChangeOptions changes = new ChangeOptions();
+
   @Override
   public void run(Context context) {
+    if (rows) {
+      changes.check(context.output(), stat);
+      if (table == null) {
+        changes.checkForManyTables(context.output(), stat);
+      }
+    } else if (changes.isGiven()) {
+      throw Failure.usage(
+          "--key, --no-key, --format, --output and -n apply to rows", "Add --rows.");
+    }
     Range range =
         Range.parse(from, context)
             .filter(parsed -> to == null)
@@ -49,6 +69,10 @@ public final class DiffCommand implements Subcommand {
     if (range.fromMergeBase()) {
       Comparison comparison = context.client().compare(range.from(), range.to());
       range = new Range(comparison.mergeBases().get(0), comparison.to(), false);
+    }
+    if (rows) {
+      RowDiffs.show(context, range, table, changes, stat);
+      return;
     }
     Diff diff = Diffs.fetch(context.client(), range.from(), range.to(), table);
     Output output = context.output();
