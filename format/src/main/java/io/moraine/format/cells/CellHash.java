@@ -33,8 +33,7 @@ final class CellHash {
   }
 
   void addNumber(long value, Hashes sums, int row) {
-    sums.high[row] += mixHigh(value ^ highSeed);
-    sums.low[row] += mixLow(value + lowSeed);
+    sums.add(row, mixHigh(value ^ highSeed), mixLow(value + lowSeed));
   }
 
   void addBytes(byte[] bytes, int from, int to, Hashes sums, int row) {
@@ -54,8 +53,7 @@ final class CellHash {
         tail = tail << Byte.SIZE | (bytes[last] & 0xff);
       }
     }
-    sums.high[row] += mixHigh(high ^ tail);
-    sums.low[row] += mixLow(low + tail);
+    sums.add(row, mixHigh(high ^ tail), mixLow(low + tail));
   }
 
   void addDecimal(BigInteger unscaled, Hashes sums, int row) {

@@ -64,10 +64,7 @@ final class PageDictionary {
       values.moveTo(0);
       values.hash(hash, hashes, 0, starts.length);
     }
-    Hashes known = hashes;
-    for (int row = from; row < to; row++) {
-      sums.add(row, known, ids[row - from]);
-    }
+    sums.addChosen(from, to - from, hashes, ids);
   }
 
   void write(int id, CellBuffer out) throws IOException {

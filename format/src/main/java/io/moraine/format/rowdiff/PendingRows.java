@@ -38,11 +38,13 @@ final class PendingRows {
     this.meter = meter;
   }
 
-  /** Cancels a waiting row of the other side, or adds this one. False if there is no room. */
-  boolean offer(long high, long low, long row) {
-    if (free == NONE && used == buckets.length && !grow()) {
-      return false;
-    }
+  /** False if one more row would not fit. */
+  boolean makeRoom() {
+    return free != NONE || used < buckets.length || grow();
+  }
+
+  /** Cancels a waiting row of the other side and returns true, or else adds this one. */
+  boolean cancelOrAdd(long high, long low, long row) {
     int bucket = (int) high & (buckets.length - 1);
     int previous = NONE;
     int at = buckets[bucket];
@@ -52,8 +54,10 @@ final class PendingRows {
     }
     if (at == NONE) {
       buckets[bucket] = allocate(high, low, row, buckets[bucket], NONE);
+      return false;
     } else if (Sieve.isAfter(entries[at + ROW]) == Sieve.isAfter(row)) {
       link(at, next(at), allocate(high, low, row, NONE, twin(at)));
+      return false;
     } else if (twin(at) != NONE) {
       int twin = twin(at);
       link(at, next(at), twin(twin));

@@ -68,32 +68,40 @@ final class Sieve {
     return rowId < 0;
   }
 
-  /** Each side is hashed on a thread of its own, while this one matches the blocks before. */
+  /**
+   * Rewrites mostly keep the order, so the two sides walk in step and equal neighbours cancel at
+   * once. A side whose row cancels a waiting one is behind, and goes on until it has caught up.
+   */
   private void walk(Workers workers, Meter held) {
-    try (var before = new HashedRows(slices, /* isAfter= */ false, held);
-        var after = new HashedRows(slices, /* isAfter= */ true, held)) {
-      var nextOld = workers.start(before::next);
-      var nextNew = workers.start(after::next);
-      for (boolean hasMore = true; hasMore; ) {
-        HashedRows.Block old = Workers.await(nextOld);
-        nextOld = workers.start(before::next);
-        match(old);
-        HashedRows.Block now = Workers.await(nextNew);
-        nextNew = workers.start(after::next);
-        match(now);
-        hasMore = old.length + now.length > 0;
+    try (var before = new HashedRows(slices, /* isAfter= */ false, held, workers);
+        var after = new HashedRows(slices, /* isAfter= */ true, held, workers)) {
+      before.start();
+      after.start();
+      boolean takesBefore = true;
+      while (before.hasRow() && after.hasRow()) {
+        if (before.high() == after.high() && before.low() == after.low()) {
+          before.advance();
+          after.advance();
+        } else if (!cancels(takesBefore ? before : after)) {
+          takesBefore = !takesBefore;
+        }
+      }
+      HashedRows longer = before.hasRow() ? before : after;
+      while (longer.hasRow()) {
+        cancels(longer);
       }
     }
   }
 
-  private void match(HashedRows.Block block) {
-    long[] words = block.words;
-    for (int at = 0; at < block.length; at += HashedRows.Block.STRIDE) {
-      while (!pending.offer(words[at], words[at + 1], words[at + 2])) {
-        hasOverflowed = true;
-        pending.drain(this::spill);
-      }
+  /** Takes a side's next row, which waits unless an equal one does. */
+  private boolean cancels(HashedRows side) {
+    if (!pending.makeRoom()) {
+      hasOverflowed = true;
+      pending.drain(this::spill);
     }
+    boolean cancels = pending.cancelOrAdd(side.high(), side.low(), side.rowId());
+    side.advance();
+    return cancels;
   }
 
   private void spill(long high, long low, long row) {
