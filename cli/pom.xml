@@ -13,6 +13,11 @@
   <description>The command line.</description>
 
   <dependencies>
+    <!-- First on the class path: it cannot be archived, so every jar before it is opened to find it. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.moraine</groupId>
       <artifactId>moraine-client</artifactId>
@@ -20,10 +25,6 @@
     <dependency>
       <groupId>io.moraine</groupId>
       <artifactId>moraine-format</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>

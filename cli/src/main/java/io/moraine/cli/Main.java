@@ -11,6 +11,10 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    String dataCommand = System.getProperty("moraine.data.command");
+    if (dataCommand != null) {
+      Warmup.start(dataCommand);
+    }
     var environment = new Environment(System.getenv());
     Channel out = channel(FileDescriptor.out, "moraine.terminal.out", environment);
     Channel err = channel(FileDescriptor.err, "moraine.terminal.err", environment);

@@ -82,7 +82,7 @@ public final class Rehearsal {
   /** The arguments are a part, in lower case, and a folder to write in. */
   public static void main(String[] arguments) throws IOException {
     Part part = Part.valueOf(arguments[0].toUpperCase(Locale.ROOT));
-    rehearse(part, Path.of(arguments[1]), System.err)
+    rehearse(part, Path.of(arguments[1]).toRealPath(), System.err)
         .forEach((line, code) -> System.out.println(code + " " + line));
     // Some libraries leave threads behind that would keep the JVM waiting.
     System.exit(0);
@@ -129,7 +129,9 @@ public final class Rehearsal {
   }
 
   private static void answerFrom(JsonNode replies, HttpExchange exchange) throws IOException {
-    JsonNode reply = replies.path(exchange.getRequestURI().getPath().replace("/api/v1/", ""));
+    String route = exchange.getRequestURI().getPath().replace("/api/v1/", "");
+    boolean isAtA = String.valueOf(exchange.getRequestURI().getQuery()).matches("rev=a(&.*)?");
+    JsonNode reply = replies.path(isAtA && replies.has(route + "@a") ? route + "@a" : route);
     exchange.getRequestBody().readAllBytes();
     answer(exchange, reply.has("code") ? 404 : 200, reply.toString());
   }
