@@ -100,8 +100,10 @@ public final class Output {
 
   /** Shows a status on standard error if that is a terminal, until any other output. */
   public synchronized void progress(Object... parts) {
-    if (err.isTerminal()) {
-      Line status = Line.of(parts).cut(MAX_PROGRESS_WIDTH);
+    Line status = Line.of(parts).cut(MAX_PROGRESS_WIDTH);
+    if (status.isEmpty()) {
+      clearProgress();
+    } else if (err.isTerminal()) {
       String rest = " ".repeat(Math.max(0, progressWidth - status.width()));
       out.flush();
       err.printVerbatim("\r" + err.styled(status) + rest);

@@ -28,18 +28,18 @@ import org.apache.parquet.schema.Type.Repetition;
  * How DuckDB reads a table's columns straight from a Parquet file.
  *
  * @param expressions one for each column, over the file's columns named by position
- * @param stored positions of the file's columns that they use
+ * @param stored names of the file's columns that they use
  */
-record DirectRead(List<String> expressions, Set<Integer> stored) {
+record DirectRead(List<String> expressions, Set<String> stored) {
   /** Empty unless DuckDB is sure to read the values that Iceberg's reader would. */
   static Optional<DirectRead> of(Schema columns, MessageType file, Map<Integer, ?> partition) {
     List<String> expressions = new ArrayList<>();
-    Set<Integer> stored = new HashSet<>();
+    Set<String> stored = new HashSet<>();
     for (Types.NestedField column : columns.columns()) {
       int at = positionOf(column, file);
       if (at >= 0 && matches(column, file.getType(at))) {
         expressions.add("c" + at);
-        stored.add(at);
+        stored.add(file.getFieldName(at));
         continue;
       }
       Optional<String> constant = at < 0 ? absent(column, partition) : Optional.empty();

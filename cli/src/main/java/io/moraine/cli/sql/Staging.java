@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
@@ -71,7 +70,8 @@ final class Staging {
               .schemaWithIds(mapping)
               .flatMap(
                   schema -> DirectRead.of(columns, schema, TaskReader.constants(task, columns)));
-      if (direct.isPresent()) {
+      // DuckDB asks a bloom filter only for 0.0, and so would miss the rows with -0.0.
+      if (direct.isPresent() && !footer.hasFloatingBloomFilter(direct.get().stored())) {
         return new Staged(
             reachable(file.location(), footer, direct.get()),
             new Shape(
@@ -129,9 +129,7 @@ final class Staging {
     }
     Path copy = database.newFile(location);
     if (local == null || !link(copy, local)) {
-      footer.copyColumns(
-          read.stored().stream().map(footer.schema()::getFieldName).collect(Collectors.toSet()),
-          copy);
+      footer.copyColumns(read.stored(), copy);
     }
     return copy;
   }

@@ -17,10 +17,12 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
@@ -156,6 +158,15 @@ class AgreementTest {
   private Table randomTable(RandomValues values, int version, FileIO io) throws IOException {
     TableWriter writer = TableWriter.create(folder, io, START, version);
     Table table = writer.table();
+    var properties =
+        table.updateProperties().set(TableProperties.PARQUET_BLOOM_FILTER_MAX_BYTES, "64");
+    Stream.of("s", "i", "f", "d", "price", "big", "ts", "dt")
+        .filter(column -> values.random().nextBoolean())
+        .forEach(
+            column ->
+                properties.set(
+                    TableProperties.PARQUET_BLOOM_FILTER_COLUMN_ENABLED_PREFIX + column, "true"));
+    properties.commit();
     List<Runnable> changes = new ArrayList<>(changes(table, values, version));
     Collections.shuffle(changes, values.random());
     for (Runnable change : changes) {
@@ -237,12 +248,6 @@ class AgreementTest {
                 .renameColumn("st.b", "c2")
                 .addColumn("st", "e", Types.StringType.get())
                 .addColumn("li", "y", Types.IntegerType.get())
-                .commit(),
-        () ->
-            table
-                .updateProperties()
-                .set("write.parquet.bloom-filter-enabled.column.s", "true")
-                .set("write.parquet.bloom-filter-max-bytes", "64")
                 .commit(),
         () -> {
           if (version >= 3) {

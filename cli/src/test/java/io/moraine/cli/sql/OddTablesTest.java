@@ -16,6 +16,8 @@ import java.sql.SQLException;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
@@ -177,6 +179,38 @@ class OddTablesTest {
     assertThat(cat(writer.table(), "ID = 2", "ID")).containsExactly("{\"ID\":2}");
     assertThatThrownBy(() -> sql(writer.table(), "FROM a.t"))
         .hasMessageContaining("id and ID differ only in case");
+  }
+
+  @Test
+  void zerosAndNanAreComparedAsInSqlWhateverTheStatisticsSay() {
+    TableWriter writer = create(optional(2, "f", Types.FloatType.get()));
+    Table table = writer.table();
+    table
+        .updateProperties()
+        .set(TableProperties.PARQUET_BLOOM_FILTER_COLUMN_ENABLED_PREFIX + "f", "true")
+        .commit();
+    writer.append(writer.row(1, -0.0f));
+    writer.append(writer.row(2, Float.NaN), writer.row(3, -1f), writer.row(4, null));
+
+    Map.of("f = 0", 1, "f > 5", 2, "f < 0", 3, "f NOT IN (0, -1)", 2)
+        .forEach(
+            (condition, id) ->
+                assertThat(cat(table, condition, "id"))
+                    .as(condition)
+                    .containsExactly("{\"id\":" + id + "}")
+                    .isEqualTo(sql(table, "SELECT id FROM a.t WHERE " + condition)));
+    assertThatThrownBy(() -> cat(table, "f < 1e39")).hasMessageContaining("cannot hold");
+  }
+
+  @Test
+  void aDeleteFileIsReadOnceForAllDataFiles() throws IOException {
+    var io = new CountingFileIO();
+    TableWriter writer = TableWriter.create(folder, io, new Schema(ID), 2);
+    IntStream.range(2, 6).forEach(id -> writer.append(writer.row(1), writer.row(id)));
+    DeleteFile deletes = writer.deleteEqual(writer.table().schema(), List.of("id"), writer.row(1));
+
+    assertThat(cat(writer.table(), "id > 0")).hasSize(4);
+    assertThat(io.takeReads().get(deletes.location())).isLessThan(2 * deletes.fileSizeInBytes());
   }
 
   @Test

@@ -99,6 +99,12 @@ final class Conditions {
     // A constant outside the type's range binds to true or false.
     Expression bound = Binder.bind(schema.asStruct(), predicate, true);
     if (!(bound instanceof BoundPredicate<?> comparison)) {
+      if (type.typeId() == Type.TypeID.FLOAT) {
+        // That would be wrong for NaN and the infinities.
+        throw new DataException(
+            "The float column %s cannot hold %s"
+                .formatted(predicate.ref().name(), predicate.literals().get(0).value()));
+      }
       return value -> bound.op() == Operation.TRUE;
     } else if (comparison.isSetPredicate()) {
       Set<Object> values = new TreeSet<>(Conditions::compare);

@@ -28,6 +28,7 @@ import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.schema.MessageType;
@@ -92,6 +93,18 @@ public final class ParquetFooter {
         ? Optional.of(schema)
         : Optional.ofNullable(mapping)
             .map(names -> ParquetSchemaUtil.applyNameMapping(schema, names));
+  }
+
+  /** Whether a float or double in one of these top-level columns has a bloom filter. */
+  public boolean hasFloatingBloomFilter(Set<String> names) {
+    return footer.getRow_groups().stream()
+        .flatMap(group -> group.getColumns().stream())
+        .map(chunk -> chunk.getMeta_data())
+        .filter(column -> column.getType() == Type.FLOAT || column.getType() == Type.DOUBLE)
+        .anyMatch(
+            column ->
+                column.isSetBloom_filter_offset()
+                    && names.contains(column.getPath_in_schema().get(0)));
   }
 
   /**
