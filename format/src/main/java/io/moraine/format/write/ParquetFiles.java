@@ -1,0 +1,121 @@
+package io.moraine.format.write;
+
+import io.moraine.format.rows.DataException;
+import io.moraine.format.storage.WarehouseException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.io.OutputFile;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one file at a time, and starts the next at the target size or at another partition. */
+final class ParquetFiles {
+  /** Sizes are looked at between slices of a batch, of about this share of the smallest limit. */
+  private static final int SLICES_PER_LIMIT = 8;
+
+  /** Until a file shows what its rows take. */
+  private static final int GUESSED_VALUE_BYTES = 16;
+
+  private final Table table;
+  private final NewFiles names;
+  private final boolean isColumnWise;
+  private final long targetBytes;
+  private final long rowGroupBytes;
+  private final List<DataFile> written = new ArrayList<>();
+  private @Nullable StructLike partition;
+  private @Nullable OpenFile file;
+  private String location = "";
+  private long rowsInFile;
+  private long rowBytes;
+
+  ParquetFiles(Table table, NewFiles names, long memoryBytes) {
+    this.table = table;
+    this.names = names;
+    isColumnWise = ColumnWiseFile.canWrite(table);
+    targetBytes =
+        size(
+            TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
+            TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
+    // A row group is held in memory until it is whole.
+    rowGroupBytes =
+        Math.min(
+            memoryBytes,
+            size(
+                TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
+                TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES_DEFAULT));
+    rowBytes = (long) GUESSED_VALUE_BYTES * table.schema().columns().size();
+  }
+
+  /** Rows of one partition come together, and share that object. It is null without a spec. */
+  @SuppressWarnings("ReferenceEquality")
+  void write(@Nullable StructLike home, Batch batch, int from, int to) {
+    try {
+      if (home != partition) {
+        closeFile();
+        partition = home;
+      }
+      for (int start = from; start < to; ) {
+        long slice =
+            Math.max(1, Math.min(targetBytes, rowGroupBytes) / SLICES_PER_LIMIT / rowBytes);
+        int end = (int) Math.min(to, start + slice);
+        writeSlice(batch, start, end);
+        start = end;
+      }
+    } catch (IOException | UncheckedIOException e) {
+      throw new WarehouseException("write", location, e);
+    }
+  }
+
+  List<DataFile> finish() {
+    try {
+      closeFile();
+    } catch (IOException | UncheckedIOException e) {
+      throw new WarehouseException("write", location, e);
+    }
+    return written;
+  }
+
+  private void writeSlice(Batch batch, int from, int to) throws IOException {
+    if (file == null) {
+      OutputFile output = names.next(table.spec(), partition);
+      location = output.location();
+      try {
+        file =
+            isColumnWise
+                ? new ColumnWiseFile(table, output, partition, rowGroupBytes)
+                : new RowWiseFile(table, output, partition, rowGroupBytes);
+      } catch (IllegalArgumentException e) {
+        throw new DataException("Cannot write with the table's properties: " + e.getMessage());
+      }
+      rowsInFile = 0;
+    }
+    file.write(batch, from, to);
+    rowsInFile += to - from;
+    long length = file.length();
+    rowBytes = 1 + length / rowsInFile;
+    if (length >= targetBytes) {
+      closeFile();
+    }
+  }
+
+  private void closeFile() throws IOException {
+    if (file != null) {
+      written.add(file.finish());
+      file = null;
+    }
+  }
+
+  private long size(String property, long byDefault) {
+    String text = table.properties().getOrDefault(property, Long.toString(byDefault));
+    if (!text.matches("[1-9]\\d{0,17}")) {
+      throw new DataException(
+          "The table's property %s is %s, and not a number of bytes".formatted(property, text));
+    }
+    return Long.parseLong(text);
+  }
+}

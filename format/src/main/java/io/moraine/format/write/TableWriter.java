@@ -1,0 +1,137 @@
+package io.moraine.format.write;
+
+import io.moraine.format.rows.DataException;
+import io.moraine.format.spill.ScratchFolder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes Parquet files that follow a table's partitioning, sort order and write properties. The
+ * caller's thread gathers rows, and another encodes them.
+ */
+public final class TableWriter implements AutoCloseable {
+  /** Each file's statistics stay in memory until the commit. */
+  static final int MAX_PARTITIONS = 20_000;
+
+  private final Schema schema;
+  private final ParquetFiles files;
+  private final @Nullable Clustering clustering;
+  private final Handoff handoff = new Handoff();
+  private Batch batch;
+
+  /**
+   * Writes nothing yet.
+   *
+   * @param memoryBytes bounds the rows that wait to be sorted, and likewise a row group
+   */
+  public TableWriter(Table table, NewFiles names, ScratchFolder scratch, long memoryBytes) {
+    if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
+      throw new DataException("The table is encrypted, and Moraine holds no key to write it");
+    }
+    schema = table.schema();
+    files = new ParquetFiles(table, names, memoryBytes);
+    clustering =
+        table.spec().fields().isEmpty() && table.sortOrder().isUnsorted()
+            ? null
+            : new Clustering(table, scratch, memoryBytes);
+    batch = new Batch(schema);
+  }
+
+  /** Takes a row of the table's schema. Its nested values must not change afterwards. */
+  public void add(StructLike row, long roughBytes) {
+    batch.setAll(row);
+    endRow(roughBytes);
+  }
+
+  /** Where to set each column of the next row, before {@link #endRow}. */
+  public Batch nextRow() {
+    return batch;
+  }
+
+  public void endRow(long roughBytes) {
+    if (batch.endRow(roughBytes)) {
+      send();
+    }
+  }
+
+  /**
+   * Returns the files, which no snapshot has yet.
+   *
+   * @param onSorted hears how many of the rows that waited to be sorted have been written
+   */
+  public List<DataFile> finish(LongConsumer onSorted) {
+    send();
+    handoff.await();
+    if (clustering != null) {
+      SortedRows sorted = new SortedRows(onSorted);
+      clustering.drainTo(sorted);
+      sorted.send();
+      handoff.await();
+    }
+    return files.finish();
+  }
+
+  @Override
+  public void close() {
+    handoff.close();
+  }
+
+  private void send() {
+    Batch full = batch;
+    Clustering waiting = clustering;
+    batch = new Batch(schema);
+    handoff.add(
+        waiting == null
+            ? () -> files.write(null, full, 0, full.size())
+            : () -> IntStream.range(0, full.size()).forEach(row -> waiting.add(full.row(row))));
+  }
+
+  private record Run(StructLike partition, int from) {}
+
+  private final class SortedRows implements Clustering.Receiver {
+    private final LongConsumer onSent;
+    private List<Run> runs = new ArrayList<>();
+    private long rows;
+
+    SortedRows(LongConsumer onSent) {
+      this.onSent = onSent;
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public void accept(StructLike partition, StructLike row, long roughBytes) {
+      if (runs.isEmpty() || runs.get(runs.size() - 1).partition != partition) {
+        runs.add(new Run(partition, batch.size()));
+      }
+      batch.setAll(row);
+      if (batch.endRow(roughBytes)) {
+        send();
+      }
+    }
+
+    void send() {
+      Batch full = batch;
+      List<Run> parts = runs;
+      batch = new Batch(schema);
+      runs = new ArrayList<>();
+      handoff.add(
+          () -> {
+            for (int at = 0; at < parts.size(); at++) {
+              Run run = parts.get(at);
+              int end = at + 1 < parts.size() ? parts.get(at + 1).from : full.size();
+              files.write(run.partition.size() == 0 ? null : run.partition, full, run.from, end);
+            }
+          });
+      rows += full.size();
+      onSent.accept(rows);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package io.moraine.format.write;
+
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdCompressCtx;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.PropertyUtil;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.compression.CompressionCodecFactory;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+
+/** Compresses pages with one context, where Parquet's codec would open a stream for each. */
+final class ZstdPages implements CompressionCodecFactory.BytesInputCompressor {
+  private final ZstdCompressCtx context = new ZstdCompressCtx();
+
+  ZstdPages(Map<String, String> properties) {
+    context.setLevel(
+        PropertyUtil.propertyAsInt(
+            properties, TableProperties.PARQUET_COMPRESSION_LEVEL, Zstd.defaultCompressionLevel()));
+  }
+
+  @Override
+  @SuppressWarnings("deprecation")
+  public BytesInput compress(BytesInput page) throws IOException {
+    ByteBuffer plain = page.toByteBuffer();
+    byte[] packed = new byte[(int) Zstd.compressBound(plain.remaining())];
+    int length =
+        context.compressByteArray(
+            packed,
+            0,
+            packed.length,
+            plain.array(),
+            plain.arrayOffset() + plain.position(),
+            plain.remaining());
+    return BytesInput.from(packed, 0, length);
+  }
+
+  @Override
+  public CompressionCodecName getCodecName() {
+    return CompressionCodecName.ZSTD;
+  }
+
+  @Override
+  public void release() {
+    context.close();
+  }
+}
