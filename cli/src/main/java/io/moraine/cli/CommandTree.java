@@ -8,6 +8,7 @@ import io.moraine.cli.history.ChangesCommand;
 import io.moraine.cli.history.DiffCommand;
 import io.moraine.cli.history.LogCommand;
 import io.moraine.cli.history.ShowCommand;
+import io.moraine.cli.load.LoadCommand;
 import io.moraine.cli.merge.CherryPickCommand;
 import io.moraine.cli.merge.MergeCommand;
 import io.moraine.cli.merge.RebaseCommand;
@@ -61,6 +62,7 @@ final class CommandTree {
           SwitchCommand.class,
           TablesCommand.class,
           DescribeCommand.class,
+          LoadCommand.class,
           TableCommand.class,
           NamespaceCommand.class,
           CatCommand.class,

@@ -128,6 +128,6 @@ class UsageTest {
     var errors = new ByteArrayOutputStream();
     Map<String, Integer> exitCodes = Rehearsal.rehearse(Rehearsal.Part.DATA, state, errors);
 
-    assertThat(exitCodes.values()).as("%s%n%s", exitCodes, errors).startsWith(0, 0, 0);
+    assertThat(exitCodes.values()).as("%s%n%s", exitCodes, errors).containsOnly(0);
   }
 }

@@ -4,6 +4,7 @@ import io.moraine.cli.command.Failure;
 import io.moraine.client.MoraineException;
 import io.moraine.format.metadata.InvalidMetadataException;
 import io.moraine.format.rows.DataException;
+import io.moraine.format.storage.LocationRefusedException;
 import io.moraine.format.storage.WarehouseException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -33,6 +34,7 @@ final class IcebergFailures {
           Map.entry(NamespaceNotEmptyException.class, "NAMESPACE_NOT_EMPTY"),
           Map.entry(AlreadyExistsException.class, "NAME_TAKEN"),
           Map.entry(ForbiddenException.class, "FORBIDDEN"),
+          Map.entry(LocationRefusedException.class, "LOCATION_REFUSED"),
           Map.entry(BadRequestException.class, "INVALID_REQUEST"),
           Map.entry(InvalidMetadataException.class, "INVALID_METADATA"),
           Map.entry(ValidationException.class, "INVALID_METADATA"),

@@ -257,6 +257,7 @@ public final class TableMerge {
       keys.check(ourRows, theirRows)
           .or(() -> keys.checkLeftOut(leftOut.list(), theirRows))
           .ifPresent(this::report);
+      DeclaredOverwrite.check(ourRows, theirRows).ifPresent(this::report);
       new IsolationRules(ourRows, theirRows).check(input.isolation()).ifPresent(this::report);
     }
     if (conflicts.isEmpty()

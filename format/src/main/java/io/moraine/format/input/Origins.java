@@ -1,0 +1,198 @@
+package io.moraine.format.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.moraine.format.diff.ChangeMessage;
+import io.moraine.format.rows.DataException;
+import io.moraine.format.spill.ScratchFolder;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLDecoder;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Finds the files that a list of arguments stands for. */
+public final class Origins {
+  /** Stands for standard input. */
+  public static final String STANDARD_INPUT = "-";
+
+  private static final String HIVE_NULL = "__HIVE_DEFAULT_PARTITION__";
+
+  private final InputStream standardInput;
+  private final ScratchFolder scratch;
+  private final Consumer<String> notes;
+  private final List<Origin> found = new ArrayList<>();
+  private final Map<Object, String> seen = new HashMap<>();
+
+  private Origins(InputStream standardInput, ScratchFolder scratch, Consumer<String> notes) {
+    this.standardInput = standardInput;
+    this.scratch = scratch;
+    this.notes = notes;
+  }
+
+  /** A stream is copied to the scratch folder, since a type can depend on its last row. */
+  public static List<Origin> of(
+      List<String> arguments,
+      InputStream standardInput,
+      ScratchFolder scratch,
+      Consumer<String> notes) {
+    Origins origins = new Origins(standardInput, scratch, notes);
+    for (String argument : arguments) {
+      try {
+        origins.add(argument);
+      } catch (IOException e) {
+        throw Origin.unreadable(argument, e);
+      } catch (InvalidPathException e) {
+        throw new DataException("%s is not a path: %s".formatted(argument, e.getReason()));
+      }
+    }
+    return origins.found;
+  }
+
+  private void add(String argument) throws IOException {
+    if (argument.equals(STANDARD_INPUT)) {
+      once(STANDARD_INPUT, "standard input");
+      addCopy("standard input", standardInput);
+      return;
+    } else if (argument.isEmpty() || argument.matches("(?s)\\w+://.*")) {
+      throw new DataException(
+          "'%s' is not a local file".formatted(argument),
+          "Pipe a remote file in, and name it with -.");
+    }
+    Path path = Path.of(argument);
+    BasicFileAttributes kind = Files.readAttributes(path, BasicFileAttributes.class);
+    if (kind.isDirectory()) {
+      addFolder(path);
+    } else if (kind.isRegularFile()) {
+      addFile(path, Map.of());
+    } else {
+      try (InputStream pipe = new FileInputStream(path.toFile())) {
+        addCopy(argument, pipe);
+      }
+    }
+  }
+
+  private void addFolder(Path folder) throws IOException {
+    List<Path> data = new ArrayList<>();
+    List<Path> others = new ArrayList<>();
+    Files.walkFileTree(
+        folder,
+        Set.of(FileVisitOption.FOLLOW_LINKS),
+        Integer.MAX_VALUE,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes kind) {
+            refuseTable(folder, inner);
+            return inner.equals(folder) || !isHidden(inner)
+                ? FileVisitResult.CONTINUE
+                : FileVisitResult.SKIP_SUBTREE;
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes kind) {
+            if (!isHidden(file)) {
+              (isData(file) && !kind.isOther() ? data : others).add(file);
+            }
+            return FileVisitResult.CONTINUE;
+          }
+        });
+    if (data.isEmpty()) {
+      throw new DataException(
+          folder + " holds no CSV, TSV, JSON or Parquet file",
+          others.isEmpty()
+              ? null
+              : "Name the files themselves to load them whatever their extension.");
+    }
+    Collections.sort(data);
+    for (Path file : data) {
+      addFile(file, valuesOf(folder.relativize(file)));
+    }
+    if (!others.isEmpty()) {
+      notes.accept(
+          "Left out %s of other kinds, such as %s"
+              .formatted(ChangeMessage.count(others.size(), "file"), Collections.min(others)));
+    }
+  }
+
+  /** A table's folder also holds the rows that were deleted or rewritten. */
+  private static void refuseTable(Path folder, Path inner) {
+    String name = String.valueOf(inner.getFileName());
+    String[] metadata = name.equals("metadata") ? inner.toFile().list() : null;
+    if (name.equals("_delta_log")
+        || name.equals(".hoodie")
+        || (metadata != null
+            && Stream.of(metadata).anyMatch(file -> file.endsWith(".metadata.json")))) {
+      throw new DataException(
+          "%s holds a table (see %s), whose files are more than its current rows"
+              .formatted(folder, inner),
+          "Export its rows with an engine, and load those.");
+    }
+  }
+
+  /** As in Hadoop and Spark, which mark their bookkeeping with an underscore. */
+  private static boolean isHidden(Path path) {
+    String name = String.valueOf(path.getFileName());
+    return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+  }
+
+  private static boolean isData(Path file) {
+    String name = String.valueOf(file.getFileName());
+    // Packed otherwise than by gzip, it is still data, and must be refused rather than left out.
+    String unpacked = name.replaceFirst("(?i)\\.(zst|bz2|xz|zip|lz4|snappy)$", "");
+    return InputFormat.named(unpacked).isPresent() || name.matches("part-[\\w-]+(\\.gz)?");
+  }
+
+  private static Map<String, String> valuesOf(Path relative) {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (int level = 0; level < relative.getNameCount() - 1; level++) {
+      String name = relative.getName(level).toString();
+      int equals = name.indexOf('=');
+      if (equals > 0) {
+        String value = unescaped(name.substring(equals + 1));
+        values.put(unescaped(name.substring(0, equals)), value.equals(HIVE_NULL) ? "" : value);
+      }
+    }
+    return values;
+  }
+
+  private static String unescaped(String text) {
+    return URLDecoder.decode(
+        text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+  }
+
+  private void addFile(Path file, Map<String, String> folderValues) throws IOException {
+    once(file.toRealPath(), file.toString());
+    found.add(new Origin(file.toString(), file, Files.size(file), folderValues));
+  }
+
+  private void addCopy(String name, InputStream stream) throws IOException {
+    Path copy = scratch.newPath(".input");
+    found.add(new Origin(name, copy, Files.copy(stream, copy), Map.of()));
+  }
+
+  private void once(Object identity, String name) {
+    String earlier = seen.put(identity, name);
+    if (earlier != null) {
+      throw new DataException(
+          earlier.equals(name)
+              ? name + " is named twice, which would load its rows twice"
+              : "%s and %s are one file, whose rows would be loaded twice"
+                  .formatted(earlier, name));
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package io.moraine.format.value;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.ZoneId;
+import java.util.Optional;
+import org.apache.iceberg.types.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of a file's spelling beyond one column's own values.
+ *
+ * @param mark as the user gave it, like {@code order} and {@code zone}
+ * @param usualMark the mark that the file's other columns show, if they agree
+ * @param doubtsPoints whether the file is of a kind that often has points between thousands
+ */
+public record Conventions(
+    @Nullable DecimalMark mark,
+    @Nullable DateOrder order,
+    @Nullable ZoneId zone,
+    @Nullable DecimalMark usualMark,
+    boolean doubtsPoints) {
+
+  /** How a column spells values of a type. Throws {@link BadValue} where that is ambiguous. */
+  public Spelling spellingOf(Profile column, Type type) {
+    boolean isNumeric =
+        switch (type.typeId()) {
+          case INTEGER, LONG, DECIMAL, FLOAT, DOUBLE -> true;
+          default -> false;
+        };
+    return new Spelling(
+        isNumeric ? markOf(column) : DecimalMark.POINT,
+        order != null || !Times.holdsDates(type) ? order : column.dates.order(),
+        zone);
+  }
+
+  DecimalMark markOf(Profile column) {
+    Optional<DecimalMark> known = Optional.ofNullable(mark).or(column::shownMark);
+    if (known.isPresent()) {
+      return known.get();
+    }
+    // Digits are taken for thousands only where the other columns and the kind of file agree.
+    DecimalMark ofKind = doubtsPoints ? DecimalMark.COMMA : DecimalMark.POINT;
+    DecimalMark likely = requireNonNullElse(usualMark, DecimalMark.POINT);
+    for (DecimalMark held : DecimalMark.values()) {
+      Optional<Example> value = column.numbers.ambiguous(held);
+      boolean isSettled =
+          usualMark == null ? held == likely && held == ofKind : held == likely || likely == ofKind;
+      if (value.isPresent() && !isSettled) {
+        throw new BadValue(
+            value.get() + " can have a decimal mark or a thousands separator",
+            "Name the decimal mark with --decimal point or --decimal comma.");
+      }
+    }
+    return likely;
+  }
+}
