@@ -68,6 +68,20 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <!-- Likewise the CLI. -->
+      <groupId>io.moraine</groupId>
+      <artifactId>moraine-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

@@ -13,6 +13,10 @@
   <artifactId>moraine-bench</artifactId>
   <description>Benchmarks that drive a running server over HTTP.</description>
 
+  <properties>
+    <benchmark>Merge</benchmark>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.moraine</groupId>
@@ -25,6 +29,16 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
       <scope>runtime</scope>
     </dependency>
   </dependencies>
@@ -54,8 +68,9 @@
                   <arguments>
                     <argument>-classpath</argument>
                     <classpath />
-                    <argument>io.moraine.bench.MergeBenchmark</argument>
+                    <argument>io.moraine.bench.${benchmark}Benchmark</argument>
                     <argument>${bench}</argument>
+                    <argument>${maven.multiModuleProjectDirectory}</argument>
                   </arguments>
                 </configuration>
               </execution>

@@ -6,14 +6,12 @@ import io.moraine.client.MoraineClient;
 import io.moraine.client.api.MergeRequest;
 import io.moraine.client.api.MergeResult;
 import io.moraine.client.api.RefType;
-import io.moraine.format.storage.LocalFileIO;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -45,7 +43,7 @@ public final class MergeBenchmark {
     this.url = url;
     client = MoraineClient.of(url);
     client.createBranch(target, client.info().defaultBranch());
-    onTarget = connect(target);
+    onTarget = Catalogs.connect(url, target);
     onTarget.createNamespace(Namespace.of(target));
   }
 
@@ -155,7 +153,7 @@ public final class MergeBenchmark {
       throws IOException {
     String source = target + "/" + ++sources;
     client.createBranch(source, target);
-    try (RESTCatalog onSource = connect(source)) {
+    try (RESTCatalog onSource = Catalogs.connect(url, source)) {
       work.accept(new SyntheticTable(onSource, table));
     }
     return source;
@@ -169,21 +167,5 @@ public final class MergeBenchmark {
 
   private long rowsOf(TableIdentifier table) {
     return requireNonNull(client.describe(target, table.toString()).entry().rows());
-  }
-
-  private RESTCatalog connect(String branch) {
-    RESTCatalog catalog = new RESTCatalog();
-    catalog.initialize(
-        branch,
-        Map.of(
-            "uri",
-            url + "/iceberg",
-            "warehouse",
-            branch,
-            "io-impl",
-            LocalFileIO.class.getName(),
-            "rest-metrics-reporting-enabled",
-            "false"));
-    return catalog;
   }
 }
