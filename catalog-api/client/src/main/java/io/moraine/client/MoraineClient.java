@@ -2,6 +2,9 @@ package io.moraine.client;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import io.moraine.client.api.ApiHeaders;
+import io.moraine.client.api.Audit;
+import io.moraine.client.api.CheckReport;
+import io.moraine.client.api.CheckResult;
 import io.moraine.client.api.CloneRequest;
 import io.moraine.client.api.Commit;
 import io.moraine.client.api.Comparison;
@@ -15,6 +18,9 @@ import io.moraine.client.api.NamespaceRenameRequest;
 import io.moraine.client.api.Page;
 import io.moraine.client.api.PageRequest;
 import io.moraine.client.api.PickRequest;
+import io.moraine.client.api.Policy;
+import io.moraine.client.api.PolicyRequest;
+import io.moraine.client.api.Protection;
 import io.moraine.client.api.RebaseRequest;
 import io.moraine.client.api.Ref;
 import io.moraine.client.api.RefType;
@@ -234,6 +240,38 @@ public final class MoraineClient {
     return post("namespace-renames", request, new TypeReference<>() {});
   }
 
+  /**
+   * Makes a readable preview of a merge and runs the built-in checks on it. Nothing is published.
+   */
+  public Audit audit(MergeRequest request) {
+    return post("audits", request, new TypeReference<>() {});
+  }
+
+  public CheckResult report(CheckReport report) {
+    return post("check-reports", report, new TypeReference<>() {});
+  }
+
+  public Policy policy() {
+    return get(new Query("policy"), new TypeReference<>() {});
+  }
+
+  public Policy policy(long version) {
+    return get(new Query("policy").with("version", version), new TypeReference<>() {});
+  }
+
+  /** Every version that was applied, the newest first. */
+  public Page<Policy> policies(PageRequest page) {
+    return get(new Query("policies").with(page), new TypeReference<>() {});
+  }
+
+  public Policy applyPolicy(PolicyRequest request) {
+    return post("policies", request, new TypeReference<>() {});
+  }
+
+  public Protection protection(String branch) {
+    return get(new Query("protection").with("branch", branch), new TypeReference<>() {});
+  }
+
   private <T> T get(Query query, TypeReference<T> replyType) {
     return transport.send("GET", query, null, replyType);
   }
@@ -261,6 +299,12 @@ public final class MoraineClient {
     /** The author of the commits and ref moves that this client makes. */
     public Builder author(String name) {
       headers.put(ApiHeaders.AUTHOR, Query.encode(name));
+      return this;
+    }
+
+    /** Sets branches' protection aside, for a reason that each such commit or move records. */
+    public Builder override(String reason) {
+      headers.put(ApiHeaders.OVERRIDE, Query.encode(reason));
       return this;
     }
 

@@ -14,5 +14,8 @@ public final class ApiHeaders {
    */
   public static final String CREATE_NAMESPACES = "X-Moraine-Create-Namespaces";
 
+  /** The reason for which a request sets a branch's protection aside, encoded like the author. */
+  public static final String OVERRIDE = "X-Moraine-Override";
+
   private ApiHeaders() {}
 }
