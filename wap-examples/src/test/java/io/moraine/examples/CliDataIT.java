@@ -28,7 +28,9 @@ class CliDataIT {
     String orders = lake.namespace() + ".orders";
     String csv = Files.writeString(folder.resolve("orders.csv"), ORDERS).toString();
     String json =
-        Files.writeString(folder.resolve("events.jsonl"), "{\"id\": 1, \"user\": {\"tags\": [\"x\", null]}}").toString();
+        Files.writeString(
+                folder.resolve("events.jsonl"), "{\"id\": 1, \"user\": {\"tags\": [\"x\", null]}}")
+            .toString();
     moraine(lake, "load", orders, csv, "--partition-by", "month(at), name", "--sort-by", "id desc");
     moraine(lake, "load", lake.namespace() + ".events", json, "--property", "format-version=3");
 
@@ -36,9 +38,10 @@ class CliDataIT {
     assertThat(spark.rows("SELECT id, string(at), amount, ratio, ok, name FROM orders ORDER BY id"))
         .containsExactly(
             "1 2026-03-25 10:00:00 1234.50 0.30000000000000004 true a/b 100%",
-            "2 2026-04-01 11:30:00 -0.99 NaN false Zoë",
-            "3 null null null null null");
-    assertThat(spark.rows("SELECT id FROM orders WHERE amount < 0 AND name = 'Zoë' AND isnan(ratio)")).containsExactly("2");
+            "2 2026-04-01 11:30:00 -0.99 NaN false Zoë", "3 null null null null null");
+    assertThat(
+            spark.rows("SELECT id FROM orders WHERE amount < 0 AND name = 'Zoë' AND isnan(ratio)"))
+        .containsExactly("2");
     assertThat(spark.rows("SELECT user.tags[0], _row_id FROM events")).containsExactly("x 0");
     assertThat(
             lake.pyIceberg()
@@ -48,7 +51,9 @@ class CliDataIT {
                     show(load("orders").scan(row_filter="at < '2026-04-01T00:00:00'"))
                     show(load("events").scan())
                     """))
-        .containsExactly("1 2026-03-25 10:00:00 1234.50 0.30000000000000004 True a/b 100%", "1 {'tags': ['x', None]}");
+        .containsExactly(
+            "1 2026-03-25 10:00:00 1234.50 0.30000000000000004 True a/b 100%",
+            "1 {'tags': ['x', None]}");
   }
 
   @LakeTest
@@ -75,19 +80,35 @@ class CliDataIT {
             orders.append(pa.Table.from_pylist([{"id": 5, "price": {"total": 50}}], orders.schema().as_arrow()))
             """);
 
-    assertThat(moraine(lake, "sql", "select id, price.total from %s order by id".formatted(orders), "--ref", branch, "--format", "csv"))
+    assertThat(
+            moraine(
+                lake,
+                "sql",
+                "select id, price.total from %s order by id".formatted(orders),
+                "--ref",
+                branch,
+                "--format",
+                "csv"))
         .containsExactly("id,total", "1,10", "2,99", "4,40", "5,50");
-    assertThat(moraine(lake, "diff", "main", branch, "--table", orders, "--rows", "--key", "id", "--stat"))
-        .anyMatch(line -> line.contains("1 added, 1 removed, 1 changed"));
+    assertThat(
+            moraine(
+                lake, "diff", "main", branch, "--table", orders, "--rows", "--key", "id", "--stat"))
+        .containsExactly(orders + "  1 row added, 1 removed, 1 changed");
   }
 
   private static List<String> moraine(Lake lake, String... arguments) {
     List<String> command =
         new ArrayList<>(
-            List.of(Project.java().toString(), "-XX:TieredStopAtLevel=1", "-jar", Project.root().resolve("cli/target/moraine-cli.jar").toString()));
+            List.of(
+                Project.java().toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-jar",
+                Project.root().resolve("cli/target/moraine-cli.jar").toString()));
     command.addAll(List.of(arguments));
     lake.credentials().forEach((key, value) -> command.addAll(List.of("--io", key + "=" + value)));
-    Exit exit = ChildProcess.run(command, Map.of("MORAINE_URL", lake.server().url().toString(), "MORAINE_REF", "main"));
+    Exit exit =
+        ChildProcess.run(
+            command, Map.of("MORAINE_URL", lake.server().url().toString(), "MORAINE_REF", "main"));
     assertThat(exit.code()).as(exit.output()).isZero();
     return exit.output().lines().toList();
   }
