@@ -290,6 +290,18 @@
 
   <profiles>
     <profile>
+      <!-- The launcher builds from a copy of the sources, which lacks this module. -->
+      <id>flink-example</id>
+      <activation>
+        <file>
+          <exists>wap-examples/flink/pom.xml</exists>
+        </file>
+      </activation>
+      <modules>
+        <module>wap-examples/flink</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- Error Prone on all code and NullAway on main code. -Dquick turns them off. -->
       <id>lint</id>
       <activation>

@@ -13,7 +13,8 @@ enum Part {
   BENCH("catalog-api/bench", CLIENT, FORMAT),
   CLI("cli", CLIENT, FORMAT),
   TESTKIT("testkit", CLIENT),
-  EXAMPLES("wap-examples", CLIENT);
+  EXAMPLES("wap-examples", CLIENT),
+  FLINK("wap-examples/flink", CLIENT);
 
   private final String folder;
 
