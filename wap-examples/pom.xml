@@ -100,11 +100,11 @@
 
   <profiles>
     <profile>
-      <!-- Runs the Spark example for those who have no Spark installed; see README.md. -->
-      <id>spark-example</id>
+      <!-- Runs an example for those who have no Spark installed; see README.md. -->
+      <id>example</id>
       <activation>
         <property>
-          <name>spark.example</name>
+          <name>example</name>
         </property>
       </activation>
       <build>
@@ -122,8 +122,7 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <commandlineArgs>
-                    ${spark.jvm.options} -classpath %classpath
-                    io.moraine.examples.SparkWriteAuditPublish ${spark.example}
+                    ${spark.jvm.options} -classpath %classpath io.moraine.examples.${example}
                   </commandlineArgs>
                   <!-- A failed audit explains itself, and needs no stack trace from Maven. -->
                   <successCodes>0,4</successCodes>

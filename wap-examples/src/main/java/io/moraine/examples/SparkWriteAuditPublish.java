@@ -46,7 +46,7 @@ public final class SparkWriteAuditPublish {
       System.err.println("usage: SparkWriteAuditPublish URL [--duplicate]");
       System.exit(2);
     }
-    SparkSession spark = localSpark().getOrCreate();
+    SparkSession spark = SparkSessions.local().getOrCreate();
     LocalDate day = LocalDate.now(ZoneOffset.UTC);
     List<String> failed;
     try {
@@ -56,18 +56,6 @@ public final class SparkWriteAuditPublish {
       spark.stop();
     }
     System.exit(failed.isEmpty() ? 0 : EXIT_AUDIT_FAILED);
-  }
-
-  static SparkSession.Builder localSpark() {
-    return SparkSession.builder()
-        .master("local[2]")
-        .config("spark.driver.host", "127.0.0.1")
-        .config("spark.driver.bindAddress", "127.0.0.1")
-        .config("spark.ui.enabled", "false")
-        .config("spark.sql.shuffle.partitions", "1")
-        .config(
-            "spark.sql.extensions",
-            "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions");
   }
 
   /** Stands in for a source system: a query for 100 orders. */
@@ -138,16 +126,7 @@ public final class SparkWriteAuditPublish {
         .toList();
   }
 
-  // A session reads a catalog's settings once, so each revision gets a session of its own.
   private SparkSession sessionAt(String revision) {
-    SparkSession session = spark.newSession();
-    session.conf().set("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog");
-    session.conf().set("spark.sql.catalog.lake.type", "rest");
-    session.conf().set("spark.sql.catalog.lake.uri", url.resolve("/iceberg").toString());
-    session.conf().set("spark.sql.catalog.lake.warehouse", revision);
-    session.conf().set("spark.sql.catalog.lake.cache-enabled", "false");
-    session.conf().set("spark.sql.catalog.lake.header.X-Moraine-Author", AUTHOR);
-    session.conf().set("spark.sql.defaultCatalog", "lake");
-    return session;
+    return SparkSessions.at(spark, url, revision, AUTHOR);
   }
 }

@@ -1,4 +1,4 @@
-/** Write-audit-publish with Spark, to read and to run against a server of your own. */
+/** Write-audit-publish with Spark and Java, to read and to run against a server of your own. */
 @NullMarked
 package io.moraine.examples;
 

@@ -19,7 +19,7 @@ import org.apache.spark.sql.SparkSession;
  */
 final class Spark implements Closeable {
   private static final SparkSession SHARED =
-      SparkWriteAuditPublish.localSpark()
+      SparkSessions.local()
           .config("spark.sql.session.timeZone", "UTC")
           .config("spark.sql.warehouse.dir", "target/spark-warehouse")
           // On a few rows, generating code and replanning cost more than they save.
