@@ -32,7 +32,11 @@ public record TableDefinition(
     }
     var ids = new AtomicInteger();
     Type struct = TypeUtil.assignFreshIds(Types.StructType.of(fields), ids::incrementAndGet);
-    Schema schema = layout.schema(new Schema(struct.asStructType().fields()));
+    return of(new Schema(struct.asStructType().fields()), layout);
+  }
+
+  public static TableDefinition of(Schema columns, TableLayout layout) {
+    Schema schema = layout.schema(columns);
     return checked(schema, layout.spec(schema), layout.sortOrder(schema), layout.properties());
   }
 

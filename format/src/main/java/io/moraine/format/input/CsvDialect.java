@@ -1,5 +1,7 @@
 package io.moraine.format.input;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.moraine.format.value.BadValue;
 import io.moraine.format.value.Blanks;
 import java.io.IOException;
@@ -11,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * How delimited text is laid out.
@@ -45,36 +47,57 @@ record CsvDialect(char delimiter, boolean isSpaced) {
     }
   }
 
-  /** The dialect under which the most records have one number of fields. */
-  static CsvDialect of(String head, @Nullable Character given, InputFormat format) {
+  /** How well a dialect fits: so many records have its usual number of fields, and fill so many. */
+  private record Fit(CsvDialect dialect, int records, int columns) {}
+
+  /**
+   * The dialect under which the most records have one number of fields. Throws {@link BadValue} if
+   * two have an equal claim.
+   */
+  static CsvDialect of(String head, ReadOptions options, InputFormat format) {
     Matcher hint = EXCEL_HINT.matcher(head);
+    Character given = options.delimiter();
     String candidates =
         given != null
             ? given.toString()
             : hint.lookingAt()
                 ? hint.group(1)
                 : format == InputFormat.TSV && head.contains("\t") ? "\t" : DELIMITERS;
-    CsvDialect best =
-        new CsvDialect(
-            candidates.length() == 1
-                ? candidates.charAt(0)
-                : format == InputFormat.TSV ? '\t' : ',',
-            false);
-    long bestScore = 0;
-    for (int at = 0; at < candidates.length(); at++) {
-      char delimiter = candidates.charAt(at);
-      CsvDialect dialect = new CsvDialect(delimiter, isSpaced(head, delimiter));
-      List<Sampled> records =
-          dialect.sample(head).stream().filter(record -> record.filled() > 0).toList();
-      int width = usualWidth(records);
-      long regular = records.stream().filter(record -> record.fields.size() == width).count();
-      long score = width < 2 ? 0 : regular * (SAMPLE_RECORDS + 1) + Math.min(width, SAMPLE_RECORDS);
-      if (score > bestScore) {
-        best = dialect;
-        bestScore = score;
+    char usual =
+        candidates.length() == 1 ? candidates.charAt(0) : format == InputFormat.TSV ? '\t' : ',';
+    List<Fit> fits =
+        candidates.chars().mapToObj(delimiter -> fit(head, (char) delimiter, options)).toList();
+    Fit best = new Fit(new CsvDialect(usual, false), 0, 0);
+    for (Fit fit : fits) {
+      boolean isBetter =
+          fit.records > best.records
+              || (fit.records == best.records && best.columns < 2 && fit.columns > best.columns);
+      best = isBetter ? fit : best;
+    }
+    for (Fit fit : fits) {
+      if (fit.records == best.records && fit.columns > best.columns) {
+        throw new BadValue(
+            "its rows have %d fields between %s, and %d between %s"
+                .formatted(best.columns, best.dialect.shown(), fit.columns, fit.dialect.shown()),
+            "Name the right one with --delimiter.");
       }
     }
-    return best;
+    return best.dialect;
+  }
+
+  private static Fit fit(String head, char delimiter, ReadOptions options) {
+    CsvDialect dialect = new CsvDialect(delimiter, isSpaced(head, delimiter, options));
+    List<Sampled> records =
+        dialect.sample(head, options).stream().filter(record -> record.filled() > 0).toList();
+    int width = usualWidth(records);
+    List<Sampled> regular =
+        records.stream().filter(record -> width > 1 && record.fields.size() == width).toList();
+    return new Fit(
+        dialect, regular.size(), regular.stream().mapToInt(Sampled::extent).max().orElse(0));
+  }
+
+  private String shown() {
+    return delimiter == '\t' ? "tabs" : "'" + delimiter + "'";
   }
 
   /** The commonest number of fields; among equals the largest. */
@@ -88,13 +111,17 @@ record CsvDialect(char delimiter, boolean isSpaced) {
         .orElse(0);
   }
 
-  /** The first records, as far as they are well formed. */
-  List<Sampled> sample(String head) {
+  /** The first records, from the header if its line is given, as far as they are well formed. */
+  List<Sampled> sample(String head, ReadOptions options) {
+    int firstLine = requireNonNullElse(options.headerLine(), 1);
     List<Sampled> sampled = new ArrayList<>();
     CsvRecords records = new CsvRecords(new StringReader(head), this);
     CsvRecord record = new CsvRecord();
     try {
       while (sampled.size() < SAMPLE_RECORDS && records.next(record)) {
+        if (record.line() < firstLine) {
+          continue;
+        }
         sampled.add(
             new Sampled(
                 record.line(),
@@ -107,18 +134,27 @@ record CsvDialect(char delimiter, boolean isSpaced) {
     return sampled;
   }
 
-  private static boolean isSpaced(String head, char delimiter) {
-    List<Sampled> plain =
+  private static boolean isSpaced(String head, char delimiter, ReadOptions options) {
+    // A quote after a space is not seen as one here, so only the delimiters before it count. A
+    // field that must have been in quotes needs no space.
+    List<String> later =
         new CsvDialect(delimiter, false)
-            .sample(head).stream().filter(record -> record.extent() > 1).toList();
-    // A quote after a space is not seen as one here, so only the delimiters before it count.
+            .sample(head, options).stream()
+                .filter(record -> record.extent() > 1)
+                .flatMap(record -> upToQuote(record.fields.subList(1, record.extent())))
+                .filter(field -> field.startsWith(" ") || !needsQuotes(field, delimiter))
+                .toList();
     return delimiter != ' '
-        && !plain.isEmpty()
-        && plain.stream()
-            .allMatch(
-                record ->
-                    record.fields.subList(1, record.extent()).stream()
-                        .takeWhile(field -> !field.startsWith(" \""))
-                        .allMatch(field -> field.startsWith(" ")));
+        && !later.isEmpty()
+        && later.stream().allMatch(field -> field.startsWith(" "));
+  }
+
+  private static boolean needsQuotes(String field, char delimiter) {
+    return field.chars().anyMatch(c -> c == delimiter || c == '"' || c == '\n');
+  }
+
+  private static Stream<String> upToQuote(List<String> fields) {
+    long plain = fields.stream().takeWhile(field -> !field.startsWith(" \"")).count();
+    return fields.stream().limit(plain + 1);
   }
 }

@@ -80,6 +80,9 @@ record CsvHeader(
       List<Sampled> below = records.subList(at + 1, records.size());
       if (!isTitle(record, width, below)) {
         checkNames(origin, record, at == 0 ? Optional.empty() : Optional.of(records.get(at - 1)));
+        if (at > 0) {
+          checkTitle(origin, records.get(at - 1), record, below);
+        }
         if (options.firstLine() == null) {
           checkSingle(origin, record, below, options.nulls());
         }
@@ -103,6 +106,30 @@ record CsvHeader(
                 .limit(MAX_TITLE_LINES)
                 .anyMatch(later -> later.filled() == width && isNames(later))
             && !below.stream().allMatch(CsvHeader::isNames));
+  }
+
+  /**
+   * Among rows of words only, what stands right above the header may itself be a row, or the header
+   * of one column with values such as "Smith, Ann".
+   */
+  private static void checkTitle(
+      Origin origin, Sampled title, Sampled header, List<Sampled> below) {
+    String start = title.fields().get(0);
+    boolean mayNameColumn =
+        title.fields().size() == 1
+            && (header.fields().get(header.extent() - 1).startsWith(" ")
+                || (header.extent() == 2 && !start.contains(" ")));
+    if (title.line() + 1 == header.line()
+        && !start.startsWith("sep=")
+        && !start.startsWith("#")
+        && (title.filled() > 1 || mayNameColumn)
+        && IntStream.range(0, header.extent()).noneMatch(column -> holdsValues(below, column))) {
+      throw new DataException(
+          "%s may be the header, below a title, or one of the rows"
+              .formatted(origin.place(header.line())),
+          "Give the header's line with --header-line N. For a file of one column, also give a"
+              + " --delimiter that it does not hold.");
+    }
   }
 
   private static void checkNames(Origin origin, Sampled header, Optional<Sampled> above) {
@@ -139,8 +166,10 @@ record CsvHeader(
             .mapToObj(column -> Blanks.strip(next.fields().get(column)))
             .filter(text -> !text.isEmpty() && !nulls.contains(text))
             .toList();
+    boolean holdsNothingElse =
+        aboveValues.size() == next.filled() && next.filled() * 2 < header.filled();
     if (!next.fields().equals(header.fields())
-        && aboveValues.stream().distinct().count() > 1
+        && (aboveValues.stream().distinct().count() > 1 || holdsNothingElse)
         && aboveValues.stream().noneMatch(Profile::isValue)) {
       throw new DataException(
           "%s looks like a second row of names or units, below those of line %d"

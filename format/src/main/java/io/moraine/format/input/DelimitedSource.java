@@ -21,6 +21,9 @@ import java.util.stream.IntStream;
 /** CSV and TSV. Blank rows, titles and repeated headers are left out, and nothing else is. */
 final class DelimitedSource implements Source {
   private static final int HEAD_CHARS = 256 << 10;
+  private static final char BYTE_ORDER_MARK = '\ufeff';
+  private static final Pattern MARKED_NAME =
+      Pattern.compile("^" + BYTE_ORDER_MARK + "(\"?)(.*)\\1$");
   private static final Pattern TOTAL =
       Pattern.compile("(?i)((grand |sub-?)?totals?|totaal|totale|sum|summe|gesamt(summe)?):?");
 
@@ -31,7 +34,10 @@ final class DelimitedSource implements Source {
   private final List<char[]> nulls;
   private final boolean cleansFields;
   private final char[] firstName;
+  private boolean quotesAll;
   private long repeatedHeaders;
+  private long firstBlankLine = Long.MAX_VALUE;
+  private boolean hasBlankLines;
 
   DelimitedSource(TextFile file, ReadOptions options, InputFormat format) {
     this.file = file;
@@ -41,16 +47,21 @@ final class DelimitedSource implements Source {
       int lastBreak = Math.max(head.lastIndexOf('\n'), head.lastIndexOf('\r'));
       head = lastBreak > 0 ? head.substring(0, lastBreak) : head;
     }
-    dialect = CsvDialect.of(head, options.delimiter(), format);
-    List<CsvDialect.Sampled> sample = dialect.sample(head);
+    try {
+      dialect = CsvDialect.of(head, options, format);
+    } catch (BadValue e) {
+      throw e.at(origin().name());
+    }
+    List<CsvDialect.Sampled> sample = dialect.sample(head, options);
     if (sample.isEmpty()) {
       checkFirstRecord();
     }
     header = CsvHeader.find(origin(), sample, options);
+    quotesAll = header.quotesAll();
     nulls = options.nulls().stream().map(String::toCharArray).toList();
     cleansFields =
         !nulls.isEmpty()
-            || header.quotesAll()
+            || quotesAll
             || dialect.isSpaced()
             || options.flags().contains(ReadOptions.Flag.TRIM);
     firstName = header.written().size() < 2 ? new char[0] : header.written().get(0).toCharArray();
@@ -68,7 +79,7 @@ final class DelimitedSource implements Source {
     try {
       boolean isComplete = forEach(rows, record -> profile(record, profiles), onBytes);
       return new Survey(columns, isComplete, dialect.delimiter() == ';');
-    } catch (TextFile.EncodingChanged e) {
+    } catch (TextFile.EncodingChanged | SampleMisled e) {
       return survey(rows, onBytes);
     }
   }
@@ -92,6 +103,11 @@ final class DelimitedSource implements Source {
     List<String> notes = new ArrayList<>();
     file.note().ifPresent(notes::add);
     header.note().ifPresent(notes::add);
+    if (hasBlankLines && header.names().size() == 1) {
+      notes.add(
+          "Blank lines, as at %s, are left out and not loaded as nulls"
+              .formatted(origin().place(firstBlankLine)));
+    }
     if (repeatedHeaders > 0) {
       notes.add(
           "Left out %s of the header in %s"
@@ -144,6 +160,8 @@ final class DelimitedSource implements Source {
           }
         }
       }
+      // The parser sees one more empty line after the file's last line break.
+      hasBlankLines = firstBlankLine < records.line() - 1;
       if (footerRows == null && !waiting.isEmpty()) {
         refuseTotals(waiting.element(), rows);
         pass(waiting.element(), action);
@@ -164,17 +182,23 @@ final class DelimitedSource implements Source {
 
   private boolean isRow(CsvRecord record) {
     if (record.isBlankFrom(0)) {
-      return !header.quotesAll() && record.hasQuotes();
-    } else if (firstName.length > 0 && record.is(0, firstName) && isHeader(record)) {
+      boolean isRow = record.hasQuotes() && (!quotesAll || header.names().size() == 1);
+      firstBlankLine = isRow ? firstBlankLine : Math.min(firstBlankLine, record.line());
+      return isRow;
+    } else if (firstName.length > 0
+        && (record.is(0, firstName) || record.chars()[0] == BYTE_ORDER_MARK)
+        && isHeader(record)) {
       repeatedHeaders++;
       return false;
     }
     return true;
   }
 
+  /** Files that were joined keep their marks, and the parser sees no quote behind one. */
   private boolean isHeader(CsvRecord record) {
     return IntStream.range(0, record.size())
         .mapToObj(record::text)
+        .map(text -> MARKED_NAME.matcher(text).replaceFirst("$2"))
         .toList()
         .equals(header.written());
   }
@@ -227,7 +251,11 @@ final class DelimitedSource implements Source {
     if (trims) {
       record.stripEnd(field);
     }
-    boolean isNull = header.quotesAll() && record.start(field) == record.end(field);
+    if (quotesAll && !record.isQuoted(field)) {
+      quotesAll = false;
+      throw new SampleMisled();
+    }
+    boolean isNull = quotesAll && record.start(field) == record.end(field);
     for (char[] text : nulls) {
       isNull |= record.is(field, text);
     }

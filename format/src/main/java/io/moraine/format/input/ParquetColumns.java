@@ -3,95 +3,112 @@ package io.moraine.format.input;
 import static java.util.Objects.requireNonNull;
 
 import io.moraine.format.value.BadValue;
+import io.moraine.format.value.Times;
+import io.moraine.format.value.Utf8;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.time.LocalTime;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetReaders;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
+import org.apache.iceberg.parquet.ParquetValueReader;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
-import org.apache.parquet.schema.GroupType;
-import org.apache.parquet.schema.LogicalTypeAnnotation;
-import org.apache.parquet.schema.LogicalTypeAnnotation.Float16LogicalTypeAnnotation;
-import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
-import org.apache.parquet.schema.LogicalTypeAnnotation.IntervalLogicalTypeAnnotation;
-import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
-import org.apache.parquet.schema.LogicalTypeAnnotation.UnknownLogicalTypeAnnotation;
+import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.schema.MessageType;
-import org.apache.parquet.schema.PrimitiveType;
 import org.jspecify.annotations.Nullable;
 
-/** A Parquet schema in Iceberg's terms, with the types that Iceberg lacks mapped onto its own. */
+/** A Parquet file's columns and rows in Iceberg's terms. */
 final class ParquetColumns {
-  private static final Type UNSIGNED_LONG = Types.DecimalType.of(20, 0);
-
-  private final MessageType stored;
+  private final ReadableSchema readable;
+  private final Types.StructType read;
   private final Types.StructType type;
 
-  /** By field id: the type that a column is, where it is read as another. */
-  private final Map<Integer, Type> meant = new HashMap<>();
-
-  private int lastId;
-
   ParquetColumns(MessageType schema) {
-    stored = new MessageType(schema.getName(), numbered(schema));
+    readable = new ReadableSchema(schema);
     try {
-      type = meantType(0, ParquetSchemaUtil.convert(stored).asStruct()).asStructType();
+      read = ParquetSchemaUtil.convert(readable.message()).asStruct();
+      type = meantType(0, read).asStructType();
     } catch (RuntimeException e) {
       throw new BadValue("its schema has no form in Iceberg: " + e.getMessage(), null);
     }
   }
 
-  /** With an id on every field, and only annotations that Iceberg's reader knows. */
-  MessageType stored() {
-    return stored;
+  /** It takes its pages from {@link #pagesOf}, and its rows must be {@link #corrected}. */
+  ParquetValueReader<Record> newReader() {
+    return GenericParquetReaders.buildReader(new Schema(read.fields()), readable.message());
+  }
+
+  PageReadStore pagesOf(PageReadStore rowGroup) {
+    return readable.pagesOf(rowGroup);
   }
 
   Types.StructType type() {
     return type;
   }
 
-  /** The row with what was read as a plain integer put right. */
+  /** The row with what was read in a plainer form put right. Throws {@link BadValue}. */
   Object corrected(Record row) {
-    return meant.isEmpty() ? row : requireNonNull(corrected(row, 0, type));
+    return requireNonNull(corrected(row, type));
   }
 
-  private @Nullable Object corrected(@Nullable Object value, int id, Type as) {
+  private static @Nullable Object corrected(@Nullable Object value, Type as) {
     if (value instanceof Record struct) {
       List<Types.NestedField> fields = as.asStructType().fields();
       for (int i = 0; i < fields.size(); i++) {
-        struct.set(i, corrected(struct.get(i), fields.get(i).fieldId(), fields.get(i).type()));
+        try {
+          struct.set(i, corrected(struct.get(i), fields.get(i).type()));
+        } catch (BadValue e) {
+          throw e.inside(fields.get(i).name());
+        }
       }
     } else if (value instanceof List<?> items) {
-      Types.ListType list = as.asListType();
-      return items.stream()
-          .map(item -> corrected(item, list.elementId(), list.elementType()))
-          .toList();
-    } else if (value instanceof Map<?, ?> entries) {
-      Types.MapType map = as.asMapType();
-      Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
-      entries.forEach(
-          (key, inner) ->
-              copy.put(
-                  corrected(key, map.keyId(), map.keyType()),
-                  corrected(inner, map.valueId(), map.valueType())));
-      return copy;
-    } else if (meant.containsKey(id) && value instanceof Integer bits) {
+      return as.isMapType()
+          ? mapOf(items, as.asMapType())
+          : items.stream().map(item -> corrected(item, as.asListType().elementType())).toList();
+    } else if (value instanceof ByteBuffer bytes && as.typeId() == Type.TypeID.STRING) {
+      return Utf8.decoded(bytes);
+    } else if (value instanceof Integer bits && as.typeId() == Type.TypeID.LONG) {
       return Integer.toUnsignedLong(bits);
-    } else if (meant.containsKey(id) && value instanceof Long bits) {
-      return as.equals(Types.TimeType.get())
-          ? LocalTime.ofNanoOfDay(bits)
-          : new BigDecimal(Long.toUnsignedString(bits));
+    } else if (value instanceof Long bits) {
+      return ofLong(bits, as);
     }
     return value;
   }
 
-  private Type meantType(int id, Type read) {
-    if (read instanceof Types.StructType struct) {
+  private static Object ofLong(Long bits, Type as) {
+    return switch (as.typeId()) {
+      case TIME -> LocalTime.ofNanoOfDay(bits);
+      case DECIMAL -> new BigDecimal(Long.toUnsignedString(bits));
+      case TIMESTAMP -> {
+        OffsetDateTime time = Instant.ofEpochMilli(bits).atOffset(ZoneOffset.UTC);
+        yield Times.hasZone(as) ? time : time.toLocalDateTime();
+      }
+      default -> bits;
+    };
+  }
+
+  private static Map<?, ?> mapOf(List<?> pairs, Types.MapType as) {
+    Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
+    for (Object item : pairs) {
+      Record pair = (Record) item;
+      entries.put(corrected(pair.get(0), as.keyType()), corrected(pair.get(1), as.valueType()));
+    }
+    if (entries.size() < pairs.size()) {
+      throw new BadValue("a map has one key twice", null);
+    }
+    return entries;
+  }
+
+  private Type meantType(int id, Type found) {
+    if (found instanceof Types.StructType struct) {
       return Types.StructType.of(
           struct.fields().stream()
               .map(
@@ -99,55 +116,15 @@ final class ParquetColumns {
                       Types.NestedField.optional(
                           field.fieldId(), field.name(), meantType(field.fieldId(), field.type())))
               .toList());
-    } else if (read instanceof Types.ListType list) {
-      return Types.ListType.ofOptional(
-          list.elementId(), meantType(list.elementId(), list.elementType()));
-    } else if (read instanceof Types.MapType map) {
-      return Types.MapType.ofOptional(
-          map.keyId(),
-          map.valueId(),
-          meantType(map.keyId(), map.keyType()),
-          meantType(map.valueId(), map.valueType()));
-    }
-    return meant.getOrDefault(id, read);
-  }
-
-  private List<org.apache.parquet.schema.Type> numbered(GroupType group) {
-    List<org.apache.parquet.schema.Type> fields = new ArrayList<>();
-    for (var field : group.getFields()) {
-      int id = ++lastId;
-      try {
-        fields.add(
-            field.isPrimitive()
-                ? readable(field.asPrimitiveType(), id)
-                : field.asGroupType().withNewFields(numbered(field.asGroupType())).withId(id));
-      } catch (BadValue e) {
-        throw e.inside(field.getName());
+    } else if (found instanceof Types.ListType list) {
+      Type element = meantType(list.elementId(), list.elementType());
+      if (!readable.isMap(id)) {
+        return Types.ListType.ofOptional(list.elementId(), element);
       }
+      Types.NestedField key = element.asStructType().fields().get(0);
+      Types.NestedField value = element.asStructType().fields().get(1);
+      return Types.MapType.ofOptional(key.fieldId(), value.fieldId(), key.type(), value.type());
     }
-    return fields;
-  }
-
-  private PrimitiveType readable(PrimitiveType column, int id) {
-    LogicalTypeAnnotation annotation = column.getLogicalTypeAnnotation();
-    if (annotation instanceof Float16LogicalTypeAnnotation
-        || annotation instanceof IntervalLogicalTypeAnnotation) {
-      throw new BadValue(
-          "Iceberg has no type for Parquet's " + annotation, "Export it as another type.");
-    } else if (annotation instanceof UnknownLogicalTypeAnnotation) {
-      meant.put(id, Types.UnknownType.get());
-    } else if (annotation instanceof IntLogicalTypeAnnotation number
-        && !number.isSigned()
-        && number.getBitWidth() >= Integer.SIZE) {
-      meant.put(id, number.getBitWidth() == Integer.SIZE ? Types.LongType.get() : UNSIGNED_LONG);
-    } else if (LogicalTypeAnnotation.timeType(true, TimeUnit.NANOS).equals(annotation)
-        || LogicalTypeAnnotation.timeType(false, TimeUnit.NANOS).equals(annotation)) {
-      meant.put(id, Types.TimeType.get());
-    } else {
-      return column.withId(id);
-    }
-    return new PrimitiveType(
-            column.getRepetition(), column.getPrimitiveTypeName(), column.getName())
-        .withId(id);
+    return readable.meantType(id).orElse(found);
   }
 }

@@ -9,21 +9,23 @@ import io.moraine.format.value.BadValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.function.LongConsumer;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.data.parquet.GenericParquetReaders;
-import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetValueReader;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.LocalInputFile;
+import org.jspecify.annotations.Nullable;
 
 /** A Parquet file, read by its columns' names. Any field ids in it belong to some other table. */
 final class ParquetSource implements Source {
@@ -64,11 +66,7 @@ final class ParquetSource implements Source {
     long number = 0;
     try (ParquetFileReader file = open()) {
       ParquetColumns columns = columnsOf(file);
-      ParquetValueReader<Record> reader =
-          decoding(
-              () ->
-                  GenericParquetReaders.buildReader(
-                      ParquetSchemaUtil.convert(columns.stored()), columns.stored()));
+      ParquetValueReader<Record> reader = decoding(columns::newReader);
       long total = file.getRecordCount();
       long reported = 0;
       for (var group : file.getRowGroups()) {
@@ -77,11 +75,11 @@ final class ParquetSource implements Source {
           continue;
         }
         try (PageReadStore pages = decoding(file::readNextRowGroup)) {
-          decoding(Executors.callable(() -> reader.setPageSource(pages)));
+          decoding(Executors.callable(() -> reader.setPageSource(columns.pagesOf(pages))));
           for (long left = group.getRowCount(); left > 0; left--) {
-            Object row = decoding(() -> columns.corrected(reader.read(null)));
             number++;
-            visitor.tree(row, group.getTotalByteSize() / group.getRowCount());
+            Object row = decoding(() -> columns.corrected(reader.read(null)));
+            visitor.tree(row, roughBytes(row));
             if (number % 4096 == 0 || number == total) {
               long done = (long) ((double) origin.bytes() * number / total);
               onBytes.accept(done - reported);
@@ -100,6 +98,25 @@ final class ParquetSource implements Source {
   @Override
   public List<String> notes() {
     return List.of();
+  }
+
+  /** The file's own sizes will not do: a dictionary stores a long value once for many rows. */
+  private static long roughBytes(@Nullable Object value) {
+    long bytes = Long.BYTES;
+    if (value instanceof String text) {
+      bytes += text.length();
+    } else if (value instanceof Record struct) {
+      for (int i = 0; i < struct.size(); i++) {
+        bytes += roughBytes(struct.get(i));
+      }
+    } else if (value instanceof ByteBuffer buffer) {
+      bytes += buffer.remaining();
+    } else if (value instanceof Collection<?> items) {
+      bytes += items.stream().mapToLong(ParquetSource::roughBytes).sum();
+    } else if (value instanceof Map<?, ?> entries) {
+      bytes += roughBytes(entries.keySet()) + roughBytes(entries.values());
+    }
+    return bytes;
   }
 
   private ParquetColumns columnsOf(ParquetFileReader file) {
@@ -132,6 +149,8 @@ final class ParquetSource implements Source {
   private <T> T decoding(Callable<T> work) {
     try {
       return work.call();
+    } catch (BadValue e) {
+      throw e;
     } catch (Exception | LinkageError e) {
       throw damaged(e);
     }
@@ -142,9 +161,15 @@ final class ParquetSource implements Source {
     while (root.getCause() != null) {
       root = root.getCause();
     }
+    if (root instanceof ClassNotFoundException) {
+      return new DataException(
+          "%s is compressed with a codec that Moraine lacks (%s)"
+              .formatted(origin.name(), root.getMessage()),
+          "Export it with Zstandard, Snappy or gzip.");
+    }
     return new DataException(
         "%s cannot be read as Parquet: %s"
             .formatted(origin.name(), requireNonNullElse(root.getMessage(), root.toString())),
-        "It is damaged, or uses a feature that is not read here, such as Brotli compression.");
+        "It is damaged, or uses a feature that is not read here.");
   }
 }

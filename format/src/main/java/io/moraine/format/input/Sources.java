@@ -41,14 +41,23 @@ public final class Sources {
 
   private Sources() {}
 
+  /** Whether it holds at most a byte-order mark and some white space. */
+  public static boolean isEmpty(Origin origin) {
+    byte[] head = origin.head(HEAD_BYTES);
+    return head.length < HEAD_BYTES
+        && Blanks.strip(new String(head, new TextFile(origin, head, null).encoding())).isEmpty();
+  }
+
   public static Source open(Origin origin, ReadOptions options, ScratchFolder scratch) {
     byte[] head = origin.head(HEAD_BYTES);
     String start = new String(head, StandardCharsets.ISO_8859_1);
     boolean isBinary = start.chars().anyMatch(c -> c < '\t');
     Optional<InputFormat> named =
         Optional.ofNullable(options.format()).or(() -> InputFormat.named(origin.name()));
-    if (head.length == 0) {
-      throw empty(origin);
+    if (isEmpty(origin)) {
+      throw new DataException(
+          origin.name() + " is empty",
+          "The export or download may have failed. If it has not, give --allow-empty.");
     } else if (start.startsWith("PAR1")
         && (isBinary || named.orElse(null) == InputFormat.PARQUET)) {
       return new ParquetSource(origin, scratch);
@@ -82,18 +91,11 @@ public final class Sources {
       throw new DataException(origin.name() + " is neither text nor Parquet", EXPORT);
     }
     text = file.head(HEAD_BYTES);
-    if (text.length() < HEAD_BYTES && Blanks.strip(text).isEmpty()) {
-      throw empty(origin);
-    } else if (MARKUP.matcher(text).lookingAt()) {
+    if (MARKUP.matcher(text).lookingAt()) {
       throw new DataException(
           origin.name() + " is an HTML or XML document",
           "A download may have saved a web page in its place.");
     }
     return text;
-  }
-
-  private static DataException empty(Origin origin) {
-    return new DataException(
-        origin.name() + " is empty", "The export or download may have failed.");
   }
 }

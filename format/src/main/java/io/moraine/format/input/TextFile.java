@@ -35,6 +35,7 @@ final class TextFile {
   private Charset encoding = UTF_8;
   private int markBytes;
   private boolean isSettled;
+  private boolean isGuessed;
 
   /** The file turned out not to be UTF-8. What was read of it so far must be read again. */
   static final class EncodingChanged extends RuntimeException {
@@ -67,9 +68,7 @@ final class TextFile {
 
   /** Present if the encoding was a guess. */
   Optional<String> note() {
-    return encoding.equals(WINDOWS_1252)
-        ? Optional.of(origin.name() + " is read as Windows-1252")
-        : Optional.empty();
+    return isGuessed ? Optional.of(origin.name() + " is read as Windows-1252") : Optional.empty();
   }
 
   /** Its first characters, up to a count. */
@@ -101,6 +100,7 @@ final class TextFile {
         return origin.unreadable(failure);
       } else if (!isSettled && looksLikeWindows1252()) {
         settle(WINDOWS_1252);
+        isGuessed = true;
         return new EncodingChanged();
       }
       return new DataException(

@@ -1,7 +1,5 @@
 package io.moraine.format.load;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.moraine.format.input.JsonTrees;
 import io.moraine.format.input.Shape;
 import io.moraine.format.scan.Values;
@@ -9,10 +7,10 @@ import io.moraine.format.value.BadValue;
 import io.moraine.format.value.Conventions;
 import io.moraine.format.value.Spelling;
 import io.moraine.format.value.Times;
+import io.moraine.format.value.Utf8;
 import io.moraine.format.value.ValueParser;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -62,7 +60,16 @@ final class Conversions {
     if (type.isVariantType()) {
       return value -> value instanceof Variant ? value : VariantValues.of(value, shape.isText());
     } else if (!type.isNestedType()) {
-      return primitive(type, spellingOf(shape, type));
+      Conversion primitive = primitive(type, spellingOf(shape, type));
+      // Strings in Parquet, in maps and in a field's JSON are not surveyed.
+      return shape.isText() || shape.hasScalars()
+          ? primitive
+          : value -> {
+            if (value instanceof String text) {
+              conventions.checkAlone(text, type);
+            }
+            return primitive.apply(value);
+          };
     }
     Conversion nested =
         type instanceof Types.StructType struct
@@ -180,6 +187,8 @@ final class Conversions {
       return value instanceof LocalDateTime time
           ? Times.stored(time, null, type, spelling.zone())
           : null;
+    } else if (value instanceof UUID id && isBytes(type)) {
+      return parser.bytes(UUIDUtil.convertToByteBuffer(id));
     } else if (value instanceof ByteBuffer || value instanceof byte[]) {
       return ofBytes(
           value instanceof byte[] array ? ByteBuffer.wrap(array) : (ByteBuffer) value,
@@ -216,11 +225,7 @@ final class Conversions {
     } else if (type.typeId() != Type.TypeID.STRING) {
       throw new BadValue("bytes are not a value of type " + type, null);
     }
-    try {
-      return UTF_8.newDecoder().decode(bytes.duplicate()).toString();
-    } catch (CharacterCodingException e) {
-      throw new BadValue("its bytes are not text in UTF-8", null);
-    }
+    return Utf8.decoded(bytes);
   }
 
   private static boolean isBytes(Type type) {

@@ -1,5 +1,7 @@
 package io.moraine.format.load;
 
+import io.moraine.format.ddl.NewColumns;
+import io.moraine.format.ddl.TableDefinition;
 import io.moraine.format.ddl.TableLayout;
 import io.moraine.format.load.SchemaFit.Addition;
 import io.moraine.format.rows.DataException;
@@ -18,6 +20,7 @@ import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
@@ -69,12 +72,14 @@ final class Destination {
     if (!additions.isEmpty()) {
       UpdateSchema update = transaction.updateSchema();
       try {
+        NewColumns columns = new NewColumns(table);
+        additions.forEach(added -> columns.check(added.parent(), added.name(), added.type()));
         additions.forEach(
             added ->
                 update.addColumn(
                     added.parent().isEmpty() ? null : added.parent(), added.name(), added.type()));
         update.commit();
-      } catch (IllegalArgumentException | IllegalStateException e) {
+      } catch (IllegalArgumentException | IllegalStateException | ValidationException e) {
         throw new DataException("Cannot add the new columns: " + e.getMessage());
       }
     }
@@ -94,16 +99,15 @@ final class Destination {
               column.name(),
               TypeUtil.assignFreshIds(column.type(), ids::incrementAndGet)));
     }
-    TableLayout layout = request.layout();
-    Schema schema = layout.schema(new Schema(fields));
     try {
+      TableDefinition table = TableDefinition.of(new Schema(fields), request.layout());
       return catalog
-          .buildTable(name, schema)
-          .withPartitionSpec(layout.spec(schema))
-          .withSortOrder(layout.sortOrder(schema))
-          .withProperties(layout.properties())
+          .buildTable(name, table.schema())
+          .withPartitionSpec(table.spec())
+          .withSortOrder(table.sortOrder())
+          .withProperties(table.properties())
           .createTransaction();
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException | ValidationException e) {
       throw new DataException("Cannot create the table: " + e.getMessage());
     }
   }

@@ -77,10 +77,15 @@ public final class Loader {
   public LoadResult load(List<Origin> origins) {
     totalBytes = Math.max(1, origins.stream().mapToLong(Origin::bytes).sum());
     List<Source> sources =
-        origins.stream().map(origin -> Sources.open(origin, request.reading(), scratch)).toList();
+        origins.stream()
+            .filter(
+                origin ->
+                    request.whenEmpty() == LoadRequest.WhenEmpty.REFUSE || !Sources.isEmpty(origin))
+            .map(origin -> Sources.open(origin, request.reading(), scratch))
+            .toList();
     int perFile =
         Math.max(
-            budget.sampleRows / sources.size(),
+            budget.sampleRows / Math.max(1, sources.size()),
             Math.min(budget.sampleRows, MIN_SAMPLE_ROWS_PER_FILE));
     bytes = 0;
     List<Surveyed> sampled = sources.stream().map(source -> survey(source, perFile)).toList();

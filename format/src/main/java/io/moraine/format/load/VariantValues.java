@@ -1,12 +1,18 @@
 package io.moraine.format.load;
 
+import static java.util.Objects.requireNonNull;
+
 import io.moraine.format.input.JsonTrees;
 import io.moraine.format.value.BadValue;
+import io.moraine.format.value.DecimalMark;
+import io.moraine.format.value.Spelling;
+import io.moraine.format.value.ValueParser;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.variants.ShreddedObject;
 import org.apache.iceberg.variants.ValueArray;
 import org.apache.iceberg.variants.Variant;
@@ -18,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** JSON as the value of a variant column. */
 final class VariantValues {
   private static final int MAX_PRECISION = 38;
+  private static final ValueParser DOUBLES =
+      new ValueParser(Types.DoubleType.get(), new Spelling(DecimalMark.POINT, null, null));
 
   private VariantValues() {}
 
@@ -66,7 +74,7 @@ final class VariantValues {
 
   private static VariantValue numberOf(String text) {
     if (!text.matches("-?[\\d.]+")) {
-      return Variants.of(Double.parseDouble(text.replace("INF", "Infinity")));
+      return Variants.of((Double) requireNonNull(DOUBLES.parse(text)));
     }
     BigDecimal number = new BigDecimal(text);
     if (number.scale() == 0 && number.unscaledValue().bitLength() < Long.SIZE) {

@@ -2,6 +2,7 @@ package io.moraine.format.value;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.Optional;
 import org.apache.iceberg.types.Type;
@@ -23,15 +24,36 @@ public record Conventions(
 
   /** How a column spells values of a type. Throws {@link BadValue} where that is ambiguous. */
   public Spelling spellingOf(Profile column, Type type) {
-    boolean isNumeric =
-        switch (type.typeId()) {
-          case INTEGER, LONG, DECIMAL, FLOAT, DOUBLE -> true;
-          default -> false;
-        };
     return new Spelling(
-        isNumeric ? markOf(column) : DecimalMark.POINT,
+        isNumeric(type) ? markOf(column) : DecimalMark.POINT,
         order != null || !Times.holdsDates(type) ? order : column.dates.order(),
         zone);
+  }
+
+  /** Refuses a value such as 1,234 where no survey of its column tells which number it is. */
+  public void checkAlone(String written, Type type) {
+    if (mark == null && isNumeric(type)) {
+      String text = Blanks.strip(written);
+      BigDecimal point = Numerals.read(text, DecimalMark.POINT);
+      BigDecimal comma = Numerals.read(text, DecimalMark.COMMA);
+      boolean isUsual = text.indexOf(',') < 0 && usualMark != DecimalMark.COMMA;
+      if (point != null && comma != null && point.compareTo(comma) != 0 && !isUsual) {
+        throw ambiguous(BadValue.shown(text));
+      }
+    }
+  }
+
+  private static boolean isNumeric(Type type) {
+    return switch (type.typeId()) {
+      case INTEGER, LONG, DECIMAL, FLOAT, DOUBLE -> true;
+      default -> false;
+    };
+  }
+
+  private static BadValue ambiguous(String value) {
+    return new BadValue(
+        value + " can have a decimal mark or a thousands separator",
+        "Name the decimal mark with --decimal point or --decimal comma.");
   }
 
   DecimalMark markOf(Profile column) {
@@ -47,9 +69,7 @@ public record Conventions(
       boolean isSettled =
           usualMark == null ? held == likely && held == ofKind : held == likely || likely == ofKind;
       if (value.isPresent() && !isSettled) {
-        throw new BadValue(
-            value.get() + " can have a decimal mark or a thousands separator",
-            "Name the decimal mark with --decimal point or --decimal comma.");
+        throw ambiguous(value.get().toString());
       }
     }
     return likely;

@@ -18,6 +18,7 @@ final class DateEvidence {
   private @Nullable Example onlyDayFirst;
   private @Nullable Example onlyMonthFirst;
   private @Nullable Example either;
+  private @Nullable Example likelyDayFirst;
   private @Nullable Example shortYear;
   private @Nullable Example withOffset;
   private @Nullable Example withoutOffset;
@@ -38,6 +39,10 @@ final class DateEvidence {
     var example = new Example(text, line);
     if (moment.hasShortYear() && moment.fixedOrder() == null) {
       shortYear = requireNonNullElse(shortYear, example);
+    } else if (moment.isLikelyDayFirst() && dayFirst != null) {
+      // Such a date says nothing of those with slashes beside it.
+      likelyDayFirst =
+          likelyDayFirst != null || dayFirst.equals(monthFirst) ? likelyDayFirst : example;
     } else if (monthFirst == null) {
       onlyDayFirst = requireNonNullElse(onlyDayFirst, example);
     } else if (dayFirst == null) {
@@ -64,6 +69,11 @@ final class DateEvidence {
       throw new BadValue(
           "%s has the day first, and %s the month".formatted(onlyDayFirst, onlyMonthFirst),
           "Mend one of them, or keep the text with --type COLUMN=string.");
+    } else if (likelyDayFirst != null && onlyMonthFirst != null) {
+      throw new BadValue(
+          "%s seems to have the day first, and %s has the month"
+              .formatted(likelyDayFirst, onlyMonthFirst),
+          ORDER_HINT);
     } else if (onlyDayFirst != null || onlyMonthFirst != null) {
       return onlyDayFirst != null ? DateOrder.DMY : DateOrder.MDY;
     } else if (either != null) {

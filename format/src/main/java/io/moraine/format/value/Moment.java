@@ -18,12 +18,14 @@ import org.jspecify.annotations.Nullable;
  * still be open.
  *
  * @param fixedOrder present where the spelling itself tells
+ * @param isLikelyDayFirst as in 03.04.2026, which nearly everyone who writes dots means so
  */
 record Moment(
     int first,
     int second,
     int third,
     @Nullable DateOrder fixedOrder,
+    boolean isLikelyDayFirst,
     boolean hasShortYear,
     @Nullable LocalTime time,
     @Nullable ZoneOffset offset) {
@@ -104,7 +106,7 @@ record Moment(
     boolean startsWithYear = parts.group("a").length() == 4;
     int lastDigits = parts.group("c").length();
     boolean hasShortYear = !startsWithYear && lastDigits != 4;
-    boolean hasDots = parts.group("by").equals(".");
+
     // 1.2.10 is a version, and 1-2-3 a score; a date with a short year has all six digits or
     // slashes.
     boolean isPadded = parts.end("c") == "01.02.03".length();
@@ -113,8 +115,7 @@ record Moment(
         : hasShortYear && (lastDigits == 1 || !(isPadded || parts.group("by").equals("/")))) {
       return null;
     }
-    DateOrder order =
-        startsWithYear ? DateOrder.YMD : hasDots && !hasShortYear ? DateOrder.DMY : null;
+    DateOrder order = startsWithYear ? DateOrder.YMD : null;
     return of(number(parts, "a"), number(parts, "b"), order, hasShortYear, parts);
   }
 
@@ -137,6 +138,7 @@ record Moment(
         second,
         number(parts, "c"),
         order,
+        order == null && !hasShortYear && parts.group("by").equals("."),
         hasShortYear,
         parts.group("hour") == null ? null : timeOf(parts),
         offset != null

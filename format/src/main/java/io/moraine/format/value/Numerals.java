@@ -82,8 +82,13 @@ final class Numerals {
       return number.signum() == 0;
     }
     BigDecimal digits = number.stripTrailingZeros();
-    return digits.precision() <= DOUBLE_DIGITS
-        || new BigDecimal(nearest).subtract(digits).abs().compareTo(digits.ulp()) < 0;
+    if (digits.precision() <= DOUBLE_DIGITS && Math.abs(nearest) >= Double.MIN_NORMAL) {
+      return true;
+    }
+    BigDecimal error = new BigDecimal(nearest).subtract(digits).abs();
+    // Before version 19, Java prints some doubles with a last digit that is not the nearest.
+    return error.add(error).compareTo(digits.ulp()) <= 0
+        || BigDecimal.valueOf(nearest).compareTo(digits) == 0;
   }
 
   static boolean isDigit(char c) {

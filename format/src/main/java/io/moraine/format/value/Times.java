@@ -46,8 +46,8 @@ public final class Times {
       long seconds = time.toEpochSecond(ZoneOffset.UTC);
       long nanos = time.getLong(ChronoField.NANO_OF_SECOND);
       return type.typeId() == TypeID.TIMESTAMP_NANO
-          ? Math.addExact(Math.multiplyExact(seconds, 1_000_000_000), nanos)
-          : Math.addExact(Math.multiplyExact(seconds, 1_000_000), micros(nanos, time));
+          ? sum(seconds, 1_000_000_000, nanos)
+          : sum(seconds, 1_000_000, micros(nanos, time));
     } catch (ArithmeticException e) {
       throw new BadValue("%s is out of the range of a %s".formatted(time, type), null);
     }
@@ -66,6 +66,14 @@ public final class Times {
   public static boolean holdsDates(Type type) {
     TypeID id = type.typeId();
     return id == TypeID.DATE || id == TypeID.TIMESTAMP || id == TypeID.TIMESTAMP_NANO;
+  }
+
+  /** The earliest second is in range only with its fraction. */
+  private static long sum(long seconds, long unitsPerSecond, long fraction) {
+    long borrowed = seconds < 0 ? 1 : 0;
+    return Math.addExact(
+        Math.multiplyExact(seconds + borrowed, unitsPerSecond),
+        fraction - borrowed * unitsPerSecond);
   }
 
   private static long micros(long nanos, Object time) {

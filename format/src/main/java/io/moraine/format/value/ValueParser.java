@@ -107,6 +107,9 @@ public final class ValueParser {
     // Through text, as BigDecimal's own conversions are not always the nearest.
     String plain = number.signum() == 0 && text.startsWith("-") ? "-0" : number.toString();
     double value = isFloat ? Float.parseFloat(plain) : Double.parseDouble(plain);
+    if (value == 0 && number.signum() != 0) {
+      throw new BadValue("%s is too small for %s".formatted(BadValue.shown(text), type), null);
+    }
     // A whole number that comes out as another is an id, and would be a wrong one.
     if (Double.isInfinite(value)
         || (text.chars().allMatch(c -> Numerals.isDigit((char) c) || c == '-')
@@ -131,6 +134,7 @@ public final class ValueParser {
     DateOrder order = spelling.order();
     if (order == null
         && moment.fixedOrder() == null
+        && !moment.isLikelyDayFirst()
         && (moment.hasShortYear() || moment.first() != moment.second())) {
       throw new BadValue(
           BadValue.shown(text) + " can be read in more than one order", DateEvidence.ORDER_HINT);

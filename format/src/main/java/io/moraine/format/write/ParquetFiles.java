@@ -5,12 +5,19 @@ import io.moraine.format.storage.WarehouseException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.avro.AvroSchemaUtil;
 import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one file at a time, and starts the next at the target size or at another partition. */
@@ -20,6 +27,9 @@ final class ParquetFiles {
 
   /** Until a file shows what its rows take. */
   private static final int GUESSED_VALUE_BYTES = 16;
+
+  /** Parquet knows these, but their libraries are not shipped. */
+  private static final Set<String> MISSING_CODECS = Set.of("brotli", "lz4", "lzo");
 
   private final Table table;
   private final NewFiles names;
@@ -34,6 +44,8 @@ final class ParquetFiles {
   private long rowBytes;
 
   ParquetFiles(Table table, NewFiles names, long memoryBytes) {
+    checkCodec(table);
+    checkNames(table.schema().asStruct());
     this.table = table;
     this.names = names;
     isColumnWise = ColumnWiseFile.canWrite(table);
@@ -78,6 +90,32 @@ final class ParquetFiles {
       throw new WarehouseException("write", location, e);
     }
     return written;
+  }
+
+  private static void checkCodec(Table table) {
+    String codec = table.properties().getOrDefault(TableProperties.PARQUET_COMPRESSION, "");
+    if (MISSING_CODECS.contains(codec.toLowerCase(Locale.ROOT))) {
+      throw new DataException(
+          "The table's %s is %s, which Moraine cannot write"
+              .formatted(TableProperties.PARQUET_COMPRESSION, codec),
+          "Set it to zstd, snappy, gzip or uncompressed.");
+    }
+  }
+
+  /** Iceberg escapes a name's punctuation in files, and not the escapes themselves. */
+  private static void checkNames(Type.NestedType type) {
+    Map<String, String> stored = new HashMap<>();
+    for (Types.NestedField field : type.fields()) {
+      String other = stored.put(AvroSchemaUtil.makeCompatibleName(field.name()), field.name());
+      if (other != null) {
+        throw new DataException(
+            "The columns '%s' and '%s' would have one name in Iceberg's files"
+                .formatted(other, field.name()),
+            "Rename one of them.");
+      } else if (field.type().isNestedType()) {
+        checkNames(field.type().asNestedType());
+      }
+    }
   }
 
   private void writeSlice(Batch batch, int from, int to) throws IOException {

@@ -10,7 +10,11 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.mapping.MappingUtil;
+import org.apache.iceberg.mapping.NameMappingParser;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,6 +46,72 @@ class RefusalsTest {
         .contains("line 2, column day", "in the order mdy");
     loads.load(text + "1/2/69\n");
     assertThat(loads.rows()).containsExactly("2026-03-04", "2026-05-06", "1969-01-02");
+  }
+
+  @Test
+  void dotsMeanTheDayFirstUnlessTheUserOrADateSaysOtherwise() {
+    assertThat(loads.refusal("day\n03.04.2026\n03.25.2026\n"))
+        .contains("seems to have the day first", "--date-order");
+    assertThat(loads.refusal("day\n03/04/2026\n25.03.2026\n")).contains("--date-order");
+    loads.load("day\n03.04.2026\n");
+    loads.order = DateOrder.MDY;
+    loads.load("day\n03.04.2026\n03.25.2026\n");
+    assertThat(loads.rows()).containsExactlyInAnyOrder("2026-04-03", "2026-03-04", "2026-03-25");
+  }
+
+  @Test
+  void rowsOfWordsAreNotTakenForTitleAndHeader() {
+    for (String text :
+        List.of(
+            "full name\nSmith, Ann\nDoe, Jo\n",
+            "tags\na;b\nc;d\n",
+            "name,city,,,\nAnn,Paris,,,\nBo,Rome,,,check this\nCy,Oslo,,,\n")) {
+      assertThat(loads.refusal(text)).contains("may be the header", "--header-line");
+    }
+    loads.load("Our customers\nname,city\nAnn,Paris\n");
+    assertThat(loads.rows()).containsExactly("Ann|Paris");
+  }
+
+  @Test
+  void twoDelimitersThatFitEveryRow() {
+    assertThat(loads.refusal("Name, first;Sum, EUR\nDoe, Jo;1,5\n"))
+        .contains("2 fields between ';', and 3 between ','", "--delimiter");
+  }
+
+  @Test
+  void aRowWithOneUnit() {
+    assertThat(loads.refusal("id,name,weight\n,,kg\n1,a,2\n2,b,3\n"))
+        .contains("line 2 looks like a second row");
+  }
+
+  @Test
+  void aDoubleTakesNoNumberThatItWouldShowAsAnother() {
+    loads.load("a,b\n9.000000000000001,0.30000000000000004\n");
+    assertThat(loads.schema()).isEqualTo("a: decimal(18, 15), b: double");
+    assertThat(loads.refusal("a,b\n1,1e-999\n")).contains("'1e-999' is too small for double");
+  }
+
+  @Test
+  void definitionsThatCannotBeWritten() {
+    assertThat(loads.refusal(() -> loads.loadJson("{'a.b': 1, 'a': {'b': 2}}"))).contains("a.b");
+    assertThat(loads.refusal("a b,a_x20b\n1,2\n")).contains("'a b' and 'a_x20b'");
+    loads.properties = Map.of("write.parquet.compression-codec", "brotli");
+    assertThat(loads.refusal("a\n1\n")).contains("is brotli, which Moraine cannot write");
+    loads.properties = Map.of();
+    loads.types = Map.of("a", "variant");
+    assertThat(loads.refusal("a\n1\n")).contains("--property format-version=3");
+    loads.properties = Map.of("format-version", "3");
+    assertThat(loads.refusal("a\n1e999\n")).contains("'1e999' has too many digits");
+  }
+
+  @Test
+  void aNewColumnTakesNoNameThatImportedFilesHaveForAnother() {
+    loads.load("id,fax\n1,2\n");
+    String mapping = NameMappingParser.toJson(MappingUtil.create(loads.table().schema()));
+    loads.table().updateProperties().set(TableProperties.DEFAULT_NAME_MAPPING, mapping).commit();
+    loads.table().updateSchema().deleteColumn("fax").commit();
+    loads.extra = LoadRequest.ExtraColumns.ADD;
+    assertThat(loads.refusal("id,fax\n3,4\n")).contains("name mapping gives fax to another column");
   }
 
   @Test
@@ -144,6 +214,10 @@ class RefusalsTest {
 
     loads.whenEmpty = LoadRequest.WhenEmpty.COMMIT;
     loads.load("a\n");
+    assertThat(loads.rows()).isEmpty();
+    loads.load(loads.write("part-0", new byte[0]), loads.write("part-1", "a\n2".getBytes(UTF_8)));
+    assertThat(loads.rows()).containsExactly("2");
+    loads.loadJson("");
     assertThat(loads.rows()).isEmpty();
   }
 

@@ -63,6 +63,13 @@ class SavedFilesTest {
         text("Excel's hint", "sep=;\n" + semicolons),
         text("bars", separated("|")),
         text("a space after each comma", separated(", ")),
+        text("a space after each comma but before quotes", separated(", ").replace(", \"", ",\"")),
+        text(
+            "marked files joined by cat",
+            CLEAN.replace("\n2,", "\n\ufeffid,zip,name,amount,day\n2,")),
+        text(
+            "marked files with quoted names",
+            CLEAN.replace("\n2,", "\n\ufeff\"id\",zip,name,amount,day\n2,")),
         text("blank rows", "\n" + CLEAN.replace("\n2,", "\n\n   \n,,,,\n2,") + "\n,,,,\n"),
         text("a title", "Orders, by day\n\n" + CLEAN),
         text(
@@ -155,6 +162,35 @@ class SavedFilesTest {
     assertThat(loads.schema())
         .isEqualTo("id: long, price: decimal(18, 3), day: date, city: string");
     assertThat(loads.rows()).containsExactly("1|2.500|2026-01-02|Köln", "2|3.125|null|null");
+  }
+
+  @Test
+  void anUnquotedFieldInTheLastRowKeepsEmptyStrings() {
+    for (int sampleRows : new int[] {1, 1000}) {
+      Loads loads = new Loads(folder);
+      loads.sampleRows = sampleRows;
+      loads.load("a,b\n" + "\"x\",\"\"\n".repeat(300) + "\"y\",\n");
+      assertThat(loads.rows()).hasSize(301).startsWith("x|").endsWith("y|null");
+    }
+  }
+
+  @Test
+  void aSingleColumnLosesNoRowUnnoticed() {
+    Loads loads = new Loads(folder);
+    assertThat(loads.load("\"a\"\n\"x\"\n\"\"\n\"y\"\n").notes()).isEmpty();
+    assertThat(loads.rows()).containsExactly("x", "null", "y");
+    assertThat(loads.load("a\nx\n\ny\n").notes())
+        .singleElement()
+        .asString()
+        .contains("Blank lines", "line 3");
+  }
+
+  @Test
+  void aGivenHeaderMayLieFarDown() {
+    Loads loads = new Loads(folder);
+    loads.headerLine = 301;
+    loads.load("setting,value\n".repeat(300) + "a;b\n1;2\n");
+    assertThat(loads.rows()).containsExactly("1|2");
   }
 
   @Test
