@@ -43,10 +43,10 @@ class DependencyDirectionTest {
   @ParameterizedTest
   @EnumSource
   void aModuleKeepsToItsPackage(Part part) {
-    // That one class exists to reach package-private parts of Iceberg.
+    // Those classes exist to reach package-private parts of Iceberg.
     classes()
         .that()
-        .haveNameNotMatching("org\\.apache\\.iceberg\\.MoraineInternals(\\$.*)?")
+        .haveNameNotMatching("org\\.apache\\.iceberg\\.Moraine(Internals|DeleteIndex)(\\$.*)?")
         .should()
         .resideInAPackage(part.packages())
         .check(CLASSES.get(part));

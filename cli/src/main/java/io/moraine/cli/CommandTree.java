@@ -1,5 +1,6 @@
 package io.moraine.cli;
 
+import io.moraine.cli.audit.CheckCommand;
 import io.moraine.cli.command.GlobalOptions;
 import io.moraine.cli.help.CompleteCommand;
 import io.moraine.cli.help.CompletionCommand;
@@ -9,12 +10,14 @@ import io.moraine.cli.history.DiffCommand;
 import io.moraine.cli.history.LogCommand;
 import io.moraine.cli.history.ShowCommand;
 import io.moraine.cli.load.LoadCommand;
+import io.moraine.cli.merge.AuditCommand;
 import io.moraine.cli.merge.CherryPickCommand;
 import io.moraine.cli.merge.MergeCommand;
 import io.moraine.cli.merge.RebaseCommand;
 import io.moraine.cli.merge.RestoreCommand;
 import io.moraine.cli.merge.RevertCommand;
 import io.moraine.cli.namespace.NamespaceCommand;
+import io.moraine.cli.policy.PolicyCommand;
 import io.moraine.cli.query.CatCommand;
 import io.moraine.cli.query.SqlCommand;
 import io.moraine.cli.ref.BranchCommand;
@@ -71,6 +74,9 @@ final class CommandTree {
           ShowCommand.class,
           DiffCommand.class,
           ChangesCommand.class,
+          PolicyCommand.class,
+          AuditCommand.class,
+          CheckCommand.class,
           MergeCommand.class,
           RevertCommand.class,
           CherryPickCommand.class,

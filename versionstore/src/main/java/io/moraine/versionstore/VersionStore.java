@@ -111,15 +111,14 @@ public final class VersionStore {
     return queues.commit(branch, request);
   }
 
-  /** Stores a commit that no ref points to yet. With a fixed parent it needs no precondition. */
+  /** Stores a commit that no ref points to yet. It has no precondition, and updates no record. */
   public Commit commitDetached(Commit parent, CommitRequest request) {
     TreeBatch batch = trees.newBatch();
+    List<Commit> parents = new ArrayList<>(List.of(parent));
+    request.mergedParents().forEach(id -> parents.add(history.commits().get(id)));
     Commit commit =
         Commit.create(
-            List.of(parent),
-            batch.apply(parent.root(), request.edits()),
-            clock.millis(),
-            request.info());
+            parents, batch.apply(parent.root(), request.edits()), clock.millis(), request.info());
     List<Write> writes = new ArrayList<>(batch.writes());
     writes.add(commit.toWrite());
     request.changes().forEach(change -> writes.add(ChangeRecord.of(change, commit).toWrite()));

@@ -3,6 +3,7 @@ package io.moraine.client;
 import static java.util.Objects.requireNonNullElse;
 
 import io.moraine.client.api.ApiError;
+import io.moraine.client.api.CheckResult;
 import io.moraine.client.api.Conflict;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,11 @@ public final class MoraineException extends RuntimeException {
 
   public String code() {
     return error.code();
+  }
+
+  /** Every check of a change that was refused because of some; otherwise none. */
+  public List<CheckResult> checks() {
+    return requireNonNullElse(error.checks(), List.of());
   }
 
   /** Every conflict of a refused merge; otherwise none. */

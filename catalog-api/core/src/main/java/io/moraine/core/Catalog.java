@@ -1,5 +1,7 @@
 package io.moraine.core;
 
+import io.moraine.core.audit.Auditor;
+import io.moraine.core.audit.Reports;
 import io.moraine.core.error.Limits;
 import io.moraine.core.history.Diffs;
 import io.moraine.core.history.Logs;
@@ -7,6 +9,7 @@ import io.moraine.core.merge.Merges;
 import io.moraine.core.merge.Picks;
 import io.moraine.core.merge.Restores;
 import io.moraine.core.merge.Workbench;
+import io.moraine.core.policy.Policies;
 import io.moraine.core.ref.RefManager;
 import io.moraine.core.revision.Revisions;
 import io.moraine.core.rows.Rows;
@@ -42,6 +45,8 @@ public final class Catalog implements AutoCloseable {
   private final Logs logs;
   private final Diffs diffs;
   private final Rows rows;
+  private final Policies policies;
+  private final Reports reports;
   private final Merges merges;
   private final Picks picks;
   private final Restores restores;
@@ -58,7 +63,8 @@ public final class Catalog implements AutoCloseable {
             settings.ioProperties());
     Warehouse warehouse = Warehouse.open(settings.warehouse(), store.identity().id(), io);
     MetadataFiles files = new MetadataFiles(warehouse, settings.cacheBytes() - treeCacheBytes);
-    BranchGate gate = new BranchGate(store.identity().defaultBranch(), limits);
+    policies = new Policies(store, limits, clock);
+    BranchGate gate = new BranchGate(store.identity().defaultBranch(), policies, limits);
 
     revisions = new Revisions(store);
     receipts = new Receipts(store, clock);
@@ -80,7 +86,10 @@ public final class Catalog implements AutoCloseable {
     logs = new Logs(store.history(), revisions);
     diffs = new Diffs(store.history(), revisions, files, io, workers);
     rows = new Rows(revisions, files, io, limits, clock);
-    Workbench bench = new Workbench(store.history(), committer, files, io, workers, clock);
+    reports = new Reports(store, revisions, policies, limits);
+    Auditor auditor =
+        new Auditor(store, revisions, committer, policies, reports, files, io, limits, clock);
+    Workbench bench = new Workbench(store.history(), committer, auditor, files, io, workers, clock);
     merges = new Merges(store.history(), revisions, bench);
     picks = new Picks(store.history(), revisions, committer, bench);
     restores = new Restores(store.history(), revisions, bench);
@@ -128,6 +137,14 @@ public final class Catalog implements AutoCloseable {
 
   public Rows rows() {
     return rows;
+  }
+
+  public Policies policies() {
+    return policies;
+  }
+
+  public Reports reports() {
+    return reports;
   }
 
   public Merges merges() {

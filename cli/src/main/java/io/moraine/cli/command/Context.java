@@ -44,6 +44,23 @@ public final class Context {
     return new Context(other, environment, output, commands);
   }
 
+  /** The same run, with another current ref. */
+  public Context at(String revision) {
+    return withOptions(new GlobalOptions(options.url, revision));
+  }
+
+  /** From now on, requests set branches' protection aside if the option was given. */
+  public void heed(OverrideOption override) {
+    String reason = override.reason;
+    if (reason != null) {
+      if (reason.isBlank()) {
+        throw Failure.usage(
+            "--override needs a reason", "Say why the policy does not apply this time.");
+      }
+      client = clientBuilder().override(reason).build();
+    }
+  }
+
   public Environment environment() {
     return environment;
   }

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The reason why a command ends unsuccessfully, in the shape of the API's errors. */
 public final class Failure extends RuntimeException {
+  public static final String CHECKS_FAILED = "CHECKS_FAILED";
+
   private static final long serialVersionUID = 1;
 
   private final transient ApiError error;
@@ -33,15 +35,28 @@ public final class Failure extends RuntimeException {
     return new Failure("USAGE", message, hint);
   }
 
+  /** Only sets the exit code: the command has printed its result, which tells the rest. */
+  public static Failure shown(String code) {
+    return new Failure(code, "", null);
+  }
+
+  public ApiError error() {
+    return error;
+  }
+
   public int exitCode() {
     return switch (error.code()) {
       case "USAGE" -> 2;
-      case "MERGE_CONFLICT", "BRANCH_MOVED", "COMMIT_CONFLICT" -> 3;
+      case "MERGE_CONFLICT", "BRANCH_MOVED", "COMMIT_CONFLICT", "POLICY_CHANGED" -> 3;
+      case CHECKS_FAILED -> 4;
       default -> 1;
     };
   }
 
   public void print(Output output) {
+    if (error.message().isEmpty()) {
+      return;
+    }
     output.result(
         error,
         () -> {

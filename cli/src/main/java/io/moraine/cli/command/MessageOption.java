@@ -11,6 +11,12 @@ public final class MessageOption {
       description = "The message of the new commit.")
   @Nullable String text;
 
+  public static MessageOption of(@Nullable String text) {
+    MessageOption option = new MessageOption();
+    option.text = text;
+    return option;
+  }
+
   public @Nullable String text() {
     return text;
   }

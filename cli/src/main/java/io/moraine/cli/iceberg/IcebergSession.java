@@ -82,7 +82,7 @@ public final class IcebergSession {
         : new Failure("BRANCH_MOVED", found.name() + " was created just now", "Try again.");
   }
 
-  /** The current ref, which must be a branch. */
+  /** The current ref, which must be a branch that takes writes. */
   public String branch() {
     String name = context.currentRef().name();
     if (context.findRef(name).filter(ref -> ref.type() == RefType.BRANCH).isEmpty()) {
@@ -91,6 +91,14 @@ public final class IcebergSession {
           "READ_ONLY_REVISION",
           name + " is not a branch, so it is read-only",
           "Make a branch there: " + context.suggest("switch", "-c", "NAME", name));
+    }
+    // The server would refuse too, but only after all files were written.
+    if (!context.client().protection(name).directWrites()) {
+      throw new Failure(
+          "BRANCH_PROTECTED",
+          name + " is protected: only merges move it",
+          "Write on a branch of your own, and merge that: "
+              + context.suggest("switch", "-c", "NAME", name));
     }
     return name;
   }

@@ -33,6 +33,8 @@ import picocli.CommandLine.Parameters;
           + " are listed, nothing changes, and the exit code is 3.",
       "A table that only the source changed is taken. If both sides wrote to it, the source's"
           + " snapshots are replayed on top of the target's. The default isolation is partition.",
+      "The result must pass the target's checks. Those that are SQL are run now, unless an audit"
+          + " has passed them. If one fails or is pending, the exit code is 4.",
       "`--ours` and `--theirs` keep one side's whole table and discard the other side's changes to"
           + " it."
     },
@@ -64,6 +66,7 @@ public final class MergeCommand implements Subcommand {
   @Mixin IsolationOption isolation = new IsolationOption();
   @Mixin SideOptions sides = new SideOptions();
   @Mixin MessageOption message = new MessageOption();
+  @Mixin CheckOptions checks = new CheckOptions();
 
   @Option(
       names = "--replaces",
@@ -102,7 +105,7 @@ public final class MergeCommand implements Subcommand {
             Wording.merge(request.source(), request.target()),
             target,
             again(request.source(), request.target()));
-    MergeResult result = report.attempt(() -> context.client().merge(request));
+    MergeResult result = report.checked(checks, () -> context.client().merge(request));
     Optional<Ref> deleted =
         delete && !target.dryRun ? deleteSource(request, result, context) : Optional.empty();
 

@@ -2,14 +2,17 @@ package io.moraine.cli.merge;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.moraine.cli.audit.CheckView;
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Failure;
+import io.moraine.cli.command.OverrideOption;
 import io.moraine.cli.history.CommitView;
 import io.moraine.cli.output.Grid;
 import io.moraine.cli.output.Line;
 import io.moraine.cli.output.Style;
 import io.moraine.cli.output.Words;
 import io.moraine.client.MoraineException;
+import io.moraine.client.api.CheckResult;
 import io.moraine.client.api.Commit;
 import io.moraine.client.api.Conflict;
 import io.moraine.client.api.MergeResult;
@@ -26,6 +29,7 @@ final class MergeReport {
   private final Context context;
   private final Wording wording;
   private final boolean isDryRun;
+  private final OverrideOption override;
   private final @Nullable Arguments again;
 
   /** For a command that cannot choose a side. */
@@ -38,17 +42,23 @@ final class MergeReport {
     this.context = context;
     this.wording = wording;
     this.isDryRun = target.dryRun;
+    this.override = target.override;
     this.again = again;
   }
 
-  /** Makes the request, and prints its result. */
-  void run(Supplier<MergeResult> request) {
-    MergeResult result = attempt(request);
+  /** Makes the request, with the checks that it needs, and prints its result. */
+  void run(CheckOptions checks, Supplier<MergeResult> request) {
+    MergeResult result = checked(checks, request);
     context.output().result(result, () -> print(result));
   }
 
+  MergeResult checked(CheckOptions checks, Supplier<MergeResult> request) {
+    return attempt(() -> checks.on(wording.target(), context).publish(request));
+  }
+
   /** Makes the request. Conflicts become a failure that lists them all, with the ways out. */
-  MergeResult attempt(Supplier<MergeResult> request) {
+  <T> T attempt(Supplier<T> request) {
+    context.heed(override);
     try {
       return request.get();
     } catch (MoraineException e) {
@@ -63,6 +73,14 @@ final class MergeReport {
   void print(MergeResult result) {
     context.output().line(headline(result));
     context.output().lines(entries(result.entries()).lines());
+    List<CheckResult> checks = result.checks();
+    if (checks != null) {
+      context.output().line("Checks: ", CheckView.summary(checks));
+      context.output().lines(CheckView.lines(checks));
+      if (checks.stream().anyMatch(check -> check.status().blocks())) {
+        context.output().warning("The checks are overridden: ", String.valueOf(override.reason()));
+      }
+    }
     result.warnings().forEach(context.output()::warning);
   }
 
@@ -77,7 +95,7 @@ final class MergeReport {
     };
   }
 
-  private static Grid entries(List<MergedEntry> entries) {
+  static Grid entries(List<MergedEntry> entries) {
     Grid grid = new Grid().indented(2);
     for (MergedEntry entry : entries) {
       String previous = entry.previousName() == null ? "" : entry.previousName() + " -> ";

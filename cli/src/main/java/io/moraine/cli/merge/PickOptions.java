@@ -22,6 +22,7 @@ final class PickOptions {
   @Mixin IsolationOption isolation = new IsolationOption();
   @Mixin SideOptions sides = new SideOptions();
   @Mixin MessageOption message = new MessageOption();
+  @Mixin CheckOptions checks = new CheckOptions();
 
   void apply(
       Context context,
@@ -43,6 +44,6 @@ final class PickOptions {
             .and(target.words())
             .and(sides.words());
     new MergeReport(context, wording.apply(commit, branch), target, again)
-        .run(() -> send.apply(request));
+        .run(checks, () -> send.apply(request));
   }
 }

@@ -42,6 +42,7 @@ public final class RestoreCommand implements Subcommand {
 
   @Mixin TargetOptions target = new TargetOptions();
   @Mixin MessageOption message = new MessageOption();
+  @Mixin CheckOptions checks = new CheckOptions();
 
   @Override
   public void run(Context context) {
@@ -63,6 +64,6 @@ public final class RestoreCommand implements Subcommand {
             target.expected,
             message.text());
     new MergeReport(context, Wording.restore(request.from(), request.target()), target)
-        .run(() -> context.client().restore(request));
+        .run(checks, () -> context.client().restore(request));
   }
 }

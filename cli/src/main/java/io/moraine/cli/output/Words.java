@@ -20,6 +20,13 @@ public final class Words {
     return Style.COMMIT.of(shortId(id));
   }
 
+  /** At most so many characters of a text, and dots if there were more. */
+  public static String shortened(String text, int chars) {
+    return text.codePointCount(0, text.length()) <= chars
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, chars)) + "...";
+  }
+
   /** The first line of a message. */
   public static String subject(String message) {
     return message.lines().findFirst().orElse("");

@@ -21,7 +21,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the table or metadata table that a name means. A real table of that name comes first. */
-final class TableLookup {
+public final class TableLookup {
   private static final Set<String> NOT_FOUND =
       Set.of("TABLE_NOT_FOUND", "NAMESPACE_NOT_FOUND", "REF_NOT_FOUND");
 
@@ -33,7 +33,7 @@ final class TableLookup {
   private final IcebergSession session;
   private final Context context;
 
-  TableLookup(IcebergSession session, Context context) {
+  public TableLookup(IcebergSession session, Context context) {
     this.session = session;
     this.context = context;
   }
@@ -51,7 +51,7 @@ final class TableLookup {
   }
 
   /** SQL ignores case, so a name that is not there as written is tried in lower case. */
-  Table findInSql(List<String> parts) {
+  public Table findInSql(List<String> parts) {
     try {
       return find(identifier(parts));
     } catch (MoraineException e) {

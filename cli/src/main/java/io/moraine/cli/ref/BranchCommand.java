@@ -1,10 +1,12 @@
 package io.moraine.cli.ref;
 
 import io.moraine.cli.command.Context;
+import io.moraine.cli.command.OverrideOption;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.client.api.RefType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -36,8 +38,11 @@ public final class BranchCommand implements Subcommand {
       description = "Delete the branch, whether or not it is merged.")
   boolean delete;
 
+  @Mixin OverrideOption override = new OverrideOption();
+
   @Override
   public void run(Context context) {
+    context.heed(override);
     var branches = new RefActions(context, RefType.BRANCH);
     if (delete) {
       branches.delete(name, from);

@@ -3,6 +3,7 @@ package io.moraine.cli.ref;
 import static java.util.Objects.requireNonNull;
 
 import io.moraine.cli.command.Context;
+import io.moraine.cli.command.OverrideOption;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.cli.output.Line;
 import io.moraine.cli.output.Output;
@@ -12,6 +13,7 @@ import io.moraine.client.api.ReflogEntry;
 import io.moraine.client.api.ResetRequest;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -38,8 +40,11 @@ public final class ResetCommand implements Subcommand {
       description = "Refuse, with exit code 3, unless the branch is at this commit.")
   @Nullable String expected;
 
+  @Mixin OverrideOption override = new OverrideOption();
+
   @Override
   public void run(Context context) {
+    context.heed(override);
     String branch = context.currentRef().name();
     ResetRequest request = ResetRequest.of(branch, context.revision(revision));
     ReflogEntry move =

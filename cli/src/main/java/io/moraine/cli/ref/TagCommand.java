@@ -1,10 +1,12 @@
 package io.moraine.cli.ref;
 
 import io.moraine.cli.command.Context;
+import io.moraine.cli.command.OverrideOption;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.client.api.RefType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -29,8 +31,11 @@ public final class TagCommand implements Subcommand {
       description = "Delete the tag.")
   boolean delete;
 
+  @Mixin OverrideOption override = new OverrideOption();
+
   @Override
   public void run(Context context) {
+    context.heed(override);
     var tags = new RefActions(context, RefType.TAG);
     if (delete) {
       tags.delete(name, revision);

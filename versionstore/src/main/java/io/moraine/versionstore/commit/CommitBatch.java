@@ -71,7 +71,9 @@ final class CommitBatch {
     request.changes().forEach(change -> added.add(ChangeRecord.of(change, commit).toWrite()));
 
     writes.addAll(added);
-    request.records().forEach(update -> updatedRecords.put(update.key(), update));
+    request.records().stream()
+        .filter(update -> !Objects.equals(update.expected(), update.value()))
+        .forEach(update -> updatedRecords.put(update.key(), update));
     head = commit;
     branch = branch.advancedTo(commit);
     return new CommitOutcome.Committed(commit);

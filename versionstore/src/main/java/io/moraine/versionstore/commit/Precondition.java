@@ -20,7 +20,9 @@ public sealed interface Precondition {
     }
   }
 
-  /** No key starts with the prefix, other than those that the commit itself removes. */
+  /**
+   * No key starts with the prefix, other than these, such as those that the commit itself removes.
+   */
   record NothingUnder(Bytes prefix, Set<Bytes> except) implements Precondition {
     @Override
     public boolean holds(Ref branch, Tree tree) {

@@ -11,6 +11,7 @@ import io.moraine.versionstore.storage.Write;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads refs, and makes the moves that are not commits. Each is one write with its log entry. */
@@ -19,10 +20,21 @@ public final class Refs {
 
   private final Storage storage;
   private final Clock clock;
+  private final List<Expectation> guards;
 
   public Refs(Storage storage, Clock clock) {
+    this(storage, clock, List.of());
+  }
+
+  private Refs(Storage storage, Clock clock, List<Expectation> guards) {
     this.storage = storage;
     this.clock = clock;
+    this.guards = guards;
+  }
+
+  /** The same refs, whose moves also come back empty unless this holds. */
+  public Refs guardedBy(Expectation guard) {
+    return new Refs(storage, clock, List.of(guard));
   }
 
   public Optional<Ref> find(RefName name) {
@@ -81,7 +93,7 @@ public final class Refs {
             info.message());
     boolean created =
         storage.publish(
-            List.of(
+            guarded(
                 new Expectation(Space.REFS, name.key(), null),
                 new Expectation(Space.TOMBSTONES, name.key(), tombstone)),
             List.of(ref.toWrite(), move.toWrite()));
@@ -125,8 +137,12 @@ public final class Refs {
         info.message());
   }
 
+  private List<Expectation> guarded(Expectation... own) {
+    return Stream.concat(Stream.of(own), guards.stream()).toList();
+  }
+
   private Optional<RefMove> publish(Ref expected, RefMove move, List<Write> writes) {
-    return storage.publish(List.of(expected.toExpectation()), writes)
+    return storage.publish(guarded(expected.toExpectation()), writes)
         ? Optional.of(move)
         : Optional.empty();
   }

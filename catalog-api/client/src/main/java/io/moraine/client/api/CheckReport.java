@@ -1,6 +1,5 @@
 package io.moraine.client.api;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,7 @@ public record CheckReport(
     @Nullable Long count,
     @Nullable String message,
     @Nullable List<String> columns,
-    @Nullable List<List<JsonNode>> rows,
+    @Nullable List<List<@Nullable Object>> rows,
     @Nullable String link,
     @Nullable Long millis) {
 

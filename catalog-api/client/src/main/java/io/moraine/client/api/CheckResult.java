@@ -1,6 +1,5 @@
 package io.moraine.client.api;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,7 @@ public record CheckResult(
     @Nullable Long count,
     String message,
     List<String> columns,
-    List<List<JsonNode>> rows,
+    List<List<@Nullable Object>> rows,
     @Nullable String sql,
     @Nullable String reporter,
     @Nullable String link,

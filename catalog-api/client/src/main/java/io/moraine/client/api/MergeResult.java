@@ -1,6 +1,7 @@
 package io.moraine.client.api;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A merge, revert, cherry-pick, rebase or restore without conflicts.
@@ -10,6 +11,7 @@ import java.util.List;
  * @param source the commit that was merged, reverted, picked, rebased onto or restored from
  * @param target the target's commit before the merge
  * @param commit the target's commit now
+ * @param checks absent unless the target has some
  */
 public record MergeResult(
     String outcome,
@@ -17,4 +19,5 @@ public record MergeResult(
     String target,
     String commit,
     List<MergedEntry> entries,
-    List<String> warnings) {}
+    List<String> warnings,
+    @Nullable List<CheckResult> checks) {}

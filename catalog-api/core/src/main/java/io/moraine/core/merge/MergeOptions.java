@@ -1,7 +1,9 @@
 package io.moraine.core.merge;
 
+import io.moraine.core.audit.Proposal;
 import io.moraine.core.entry.Name;
 import io.moraine.format.merge.Isolation;
+import io.moraine.versionstore.encoding.Hash;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,19 @@ public record MergeOptions(
 
   public static MergeOptions of(String source) {
     return new MergeOptions(source, false, null, null, null, Map.of(), List.of(), List.of());
+  }
+
+  /** What it asks for, as far as that decides the result. */
+  Proposal proposing(Proposal.Kind kind, Hash commit, List<Name> tables) {
+    Stream<String> sides =
+        resolutions.entrySet().stream().map(side -> side.getValue() + " " + side.getKey());
+    return new Proposal(
+        kind,
+        commit,
+        Stream.concat(sides, tables.stream().map(table -> "TABLE " + table))
+            .sorted()
+            .distinct()
+            .toList());
   }
 
   public MergeOptions asDryRun() {

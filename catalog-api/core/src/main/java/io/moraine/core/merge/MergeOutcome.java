@@ -1,5 +1,6 @@
 package io.moraine.core.merge;
 
+import io.moraine.core.audit.Verdict;
 import io.moraine.versionstore.encoding.Hash;
 import java.util.List;
 
@@ -17,7 +18,8 @@ public record MergeOutcome(
     Hash head,
     List<MergeStep> steps,
     List<MergeConflict> conflicts,
-    List<String> warnings) {
+    List<String> warnings,
+    Verdict verdict) {
 
   /** What became of the target. */
   public enum Status {
@@ -26,10 +28,25 @@ public record MergeOutcome(
     ALREADY_MERGED,
     /** A dry run found no conflict. */
     MERGEABLE,
-    CONFLICTED
+    CONFLICTED,
+    /** A check has failed or is pending. */
+    REFUSED
   }
 
   MergeOutcome landed(Hash before, Hash after) {
-    return new MergeOutcome(Status.MERGED, source, before, after, steps, conflicts, warnings);
+    return new MergeOutcome(
+        Status.MERGED, source, before, after, steps, conflicts, warnings, verdict);
+  }
+
+  MergeOutcome judged(Verdict checked) {
+    return new MergeOutcome(
+        checked.refuses() ? Status.REFUSED : status,
+        source,
+        target,
+        head,
+        steps,
+        conflicts,
+        warnings,
+        checked);
   }
 }

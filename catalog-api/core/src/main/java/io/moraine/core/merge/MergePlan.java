@@ -1,5 +1,6 @@
 package io.moraine.core.merge;
 
+import io.moraine.core.audit.Verdict;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.Keys;
 import io.moraine.core.entry.Name;
@@ -148,7 +149,8 @@ final class MergePlan {
         conflicts.stream()
             .sorted(Comparator.comparing(conflictKey).thenComparing(MergeConflict::rule))
             .toList(),
-        List.copyOf(warnings));
+        List.copyOf(warnings),
+        Verdict.NONE);
   }
 
   private static Bytes keyOf(MergeStep step) {

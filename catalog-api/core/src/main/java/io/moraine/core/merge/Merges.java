@@ -2,6 +2,8 @@ package io.moraine.core.merge;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.moraine.core.audit.Auditor;
+import io.moraine.core.audit.Proposal;
 import io.moraine.core.entry.Content;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.Lake;
@@ -19,13 +21,13 @@ import io.moraine.versionstore.graph.ChangeRecord;
 import io.moraine.versionstore.graph.Commit;
 import io.moraine.versionstore.graph.History;
 import io.moraine.versionstore.ref.Ref;
-import io.moraine.versionstore.ref.RefMove;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,18 +44,23 @@ public final class Merges {
   }
 
   public MergeOutcome merge(WriteContext context, MergeOptions options) {
+    return run(context, options, Auditor.Aim.PUBLISH);
+  }
+
+  /** Makes the merge as a preview and runs the built-in checks on it. The target stays as it is. */
+  public MergeOutcome audit(WriteContext context, MergeOptions options) {
+    return run(context, options, Auditor.Aim.PREVIEW);
+  }
+
+  private MergeOutcome run(WriteContext context, MergeOptions options, Auditor.Aim aim) {
     Ref target = revisions.requireBranch(context.revision());
     Lake source = revisions.lake(options.source());
     ExpectedCommit.check(options.source(), source.commit().id(), options.expectedSource());
     Optional<Set<UUID>> candidates = candidates(target, source);
     List<Bytes> nameKeys =
         Workbench.nameKeys(revisions.lake(target.commit()), candidates.orElse(Set.of()));
-    return bench.run(
-        context,
-        options,
-        RefMove.Operation.MERGE,
-        source.commit().id(),
-        nameKeys,
+    Proposal proposal = options.proposing(Proposal.Kind.MERGE, source.commit().id(), List.of());
+    Predicate<Workbench.Attempt> planner =
         attempt -> {
           Ref branch = attempt.draft().branch();
           // While the target only moves forward, an older merge base merely gives more candidates.
@@ -67,7 +74,10 @@ public final class Merges {
               && (!attempt.plan().steps().isEmpty()
                   || branch.equals(target)
                   || candidates(branch, source).isPresent());
-        });
+        };
+    return aim == Auditor.Aim.PREVIEW
+        ? bench.preview(context, options, proposal, planner)
+        : bench.run(context, options, proposal, nameKeys, planner);
   }
 
   /**

@@ -2,11 +2,14 @@ package io.moraine.core.merge;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.moraine.core.audit.Auditor;
+import io.moraine.core.audit.Proposal;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.Lake;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.ref.ExpectedCommit;
 import io.moraine.core.revision.Revisions;
+import io.moraine.core.write.Clearance;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.Draft;
 import io.moraine.core.write.Rewrite;
@@ -17,20 +20,23 @@ import io.moraine.format.merge.Rule;
 import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.Change;
 import io.moraine.versionstore.graph.Commit;
-import io.moraine.versionstore.graph.CommitInfo;
 import io.moraine.versionstore.graph.History;
 import io.moraine.versionstore.ref.Ref;
-import io.moraine.versionstore.ref.RefMove;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 
 /** Revert, cherry-pick and rebase: single commits, on the engine that merges. */
 public final class Picks {
+  /** Properties that say how a commit itself passed the gate. */
+  private static final Set<String> OF_ONE_COMMIT =
+      Set.of(Auditor.CHECKS_PROPERTY, Clearance.OVERRIDE_PROPERTY, Committer.PREVIEW_PROPERTY);
+
   private final History history;
   private final Revisions revisions;
   private final Committer committer;
@@ -107,8 +113,7 @@ public final class Picks {
           }
           return outcome.landed(
               branch.commit(),
-              rewrite.publish(
-                  CommitInfo.of(context.caller().name(), "Rebase onto " + options.source())));
+              rewrite.publish(context.caller(), "Rebase onto " + options.source()));
         });
   }
 
@@ -171,8 +176,10 @@ public final class Picks {
     return bench.run(
         context,
         options,
-        RefMove.Operation.COMMIT,
-        commit.id(),
+        options.proposing(
+            purpose == Purpose.REVERT ? Proposal.Kind.REVERT : Proposal.Kind.PICK,
+            commit.id(),
+            List.of()),
         Workbench.nameKeys(target, parentOf(commit).changedIds(lake)),
         attempt -> {
           prepare.accept(attempt.draft());
@@ -199,7 +206,15 @@ public final class Picks {
 
   private static void describePick(Draft draft, Commit commit) {
     draft.describe(commit.info().message());
-    commit.info().properties().forEach(draft::setProperty);
+    commit
+        .info()
+        .properties()
+        .forEach(
+            (key, value) -> {
+              if (!OF_ONE_COMMIT.contains(key)) {
+                draft.setProperty(key, value);
+              }
+            });
     draft.setProperty("picked-from", commit.id().toString());
   }
 

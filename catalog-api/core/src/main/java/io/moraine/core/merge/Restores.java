@@ -1,5 +1,6 @@
 package io.moraine.core.merge;
 
+import io.moraine.core.audit.Proposal;
 import io.moraine.core.entry.Content;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
@@ -19,7 +20,6 @@ import io.moraine.versionstore.commit.Precondition;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.graph.ChangeRecord;
 import io.moraine.versionstore.graph.History;
-import io.moraine.versionstore.ref.RefMove;
 import io.moraine.versionstore.tree.Difference;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -56,8 +56,7 @@ public final class Restores {
     return bench.run(
         context,
         options,
-        RefMove.Operation.COMMIT,
-        from.commit().id(),
+        options.proposing(Proposal.Kind.RESTORE, from.commit().id(), names),
         nameKeys,
         attempt -> {
           Draft draft = attempt.draft();
@@ -106,8 +105,7 @@ public final class Restores {
     return bench.run(
         context,
         options,
-        RefMove.Operation.COMMIT,
-        from.commit().id(),
+        options.proposing(Proposal.Kind.RESTORE, from.commit().id(), List.of()),
         nameKeys,
         attempt -> {
           Draft draft = attempt.draft();

@@ -1,5 +1,7 @@
 package io.moraine.core.merge;
 
+import io.moraine.core.audit.Auditor;
+import io.moraine.core.audit.Proposal;
 import io.moraine.core.entry.Content;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
@@ -10,14 +12,13 @@ import io.moraine.core.ref.ExpectedCommit;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.Draft;
 import io.moraine.core.write.FileWorkers;
+import io.moraine.core.write.Move;
 import io.moraine.core.write.WriteContext;
 import io.moraine.format.metadata.MetadataFiles;
 import io.moraine.versionstore.commit.Precondition;
 import io.moraine.versionstore.encoding.Bytes;
-import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.History;
 import io.moraine.versionstore.ref.Ref;
-import io.moraine.versionstore.ref.RefMove;
 import java.time.Clock;
 import java.util.Collection;
 import java.util.Iterator;
@@ -34,6 +35,7 @@ import org.apache.iceberg.io.FileIO;
 public final class Workbench {
   private final History history;
   private final Committer committer;
+  private final Auditor auditor;
   private final MetadataFiles files;
   private final FileIO io;
   private final FileWorkers workers;
@@ -45,12 +47,14 @@ public final class Workbench {
   public Workbench(
       History history,
       Committer committer,
+      Auditor auditor,
       MetadataFiles files,
       FileIO io,
       FileWorkers workers,
       Clock clock) {
     this.history = history;
     this.committer = committer;
+    this.auditor = auditor;
     this.files = files;
     this.io = io;
     this.workers = workers;
@@ -58,7 +62,7 @@ public final class Workbench {
   }
 
   /**
-   * Plans a commit and, unless it conflicts or is a dry run, lands it.
+   * Plans a commit and lands it, unless it conflicts, fails a check or is a dry run.
    *
    * @param nameKeys the target's entries whose writers wait meanwhile, so that it is not starved
    * @param planner fills the plan, and says whether there is anything to commit
@@ -66,43 +70,65 @@ public final class Workbench {
   MergeOutcome run(
       WriteContext context,
       MergeOptions options,
-      RefMove.Operation operation,
-      Hash source,
+      Proposal proposal,
       Collection<Bytes> nameKeys,
       Predicate<Attempt> planner) {
     Function<Draft, MergeOutcome> attempt =
-        draft -> {
-          Ref branch = draft.branch();
-          ExpectedCommit.check(branch.name().value(), branch.commit(), options.expectedTarget());
-          if (options.expectedTarget() != null) {
-            draft.require(new Precondition.HeadIs(branch.commit()));
-          }
-          // After a reset, what was found in the target's history need not be there any more.
-          draft.require(new Precondition.LineageIs(branch.lineage()));
-          Attempt current = begin(draft);
-          boolean hasWork = planner.test(current);
-          checkNames(current);
-          if (hasWork && !current.plan().hasConflicts() && !options.dryRun()) {
-            apply(current);
-            if (operation == RefMove.Operation.MERGE) {
-              draft.addParent(source);
-            }
-          }
-          return current
-              .plan()
-              .toOutcome(
-                  hasWork ? MergeOutcome.Status.MERGEABLE : MergeOutcome.Status.ALREADY_MERGED,
-                  source,
-                  branch.commit());
-        };
+        draft -> attempt(draft, context, options, proposal, Auditor.Aim.PUBLISH, planner);
     if (options.dryRun()) {
-      return committer.rehearse(context, attempt);
+      return committer.rehearse(context, Move.PUBLISH, attempt);
     }
-    Committer.Landed<MergeOutcome> landed = committer.land(context, operation, nameKeys, attempt);
+    Committer.Landed<MergeOutcome> landed =
+        committer.publish(context, auditor.withInputs(nameKeys, context.revision()), attempt);
     return landed
         .commit()
         .map(commit -> landed.result().landed(commit.parents().get(0), commit.id()))
         .orElse(landed.result());
+  }
+
+  /** Plans and checks a commit, and stores it where no branch has it. */
+  MergeOutcome preview(
+      WriteContext context, MergeOptions options, Proposal proposal, Predicate<Attempt> planner) {
+    return committer.rehearse(
+        context,
+        Move.PUBLISH,
+        draft -> attempt(draft, context, options, proposal, Auditor.Aim.PREVIEW, planner));
+  }
+
+  private MergeOutcome attempt(
+      Draft draft,
+      WriteContext context,
+      MergeOptions options,
+      Proposal proposal,
+      Auditor.Aim aim,
+      Predicate<Attempt> planner) {
+    Ref branch = draft.branch();
+    ExpectedCommit.check(branch.name().value(), branch.commit(), options.expectedTarget());
+    if (options.expectedTarget() != null) {
+      draft.require(new Precondition.HeadIs(branch.commit()));
+    }
+    // After a reset, what was found in the target's history need not be there any more.
+    draft.require(new Precondition.LineageIs(branch.lineage()));
+    Attempt current = begin(draft);
+    boolean hasWork = planner.test(current);
+    checkNames(current);
+    boolean isExamined =
+        aim == Auditor.Aim.PREVIEW || !draft.clearance().protection().checks().isEmpty();
+    MergeOutcome outcome =
+        current
+            .plan()
+            .toOutcome(
+                hasWork ? MergeOutcome.Status.MERGEABLE : MergeOutcome.Status.ALREADY_MERGED,
+                proposal.source(),
+                branch.commit());
+    if (outcome.status() != MergeOutcome.Status.MERGEABLE || (options.dryRun() && !isExamined)) {
+      return outcome;
+    }
+    apply(current);
+    if (proposal.kind() == Proposal.Kind.MERGE) {
+      draft.addParent(proposal.source());
+    }
+    return isExamined ? outcome.judged(auditor.examine(draft, proposal, context, aim)) : outcome;
   }
 
   Attempt begin(Draft draft) {

@@ -5,13 +5,15 @@ import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
 import io.moraine.core.revision.Paging;
+import io.moraine.core.revision.Revision;
 import io.moraine.core.revision.Revisions;
 import io.moraine.core.write.BranchGate;
 import io.moraine.core.write.Caller;
+import io.moraine.core.write.Clearance;
+import io.moraine.core.write.Move;
 import io.moraine.versionstore.encoding.Decoder;
 import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
-import io.moraine.versionstore.graph.CommitInfo;
 import io.moraine.versionstore.ref.Ref;
 import io.moraine.versionstore.ref.RefMove;
 import io.moraine.versionstore.ref.RefName;
@@ -78,28 +80,40 @@ public final class RefManager {
     } catch (IllegalArgumentException e) {
       throw CatalogException.because(ErrorCode.INVALID_REQUEST, e);
     }
-    Hash commit = revisions.resolve(from).commit().id();
-    CommitInfo info = CommitInfo.of(caller.name(), "Create from " + from);
+    Revision start = revisions.resolve(from);
     return gate.pass(
-            refName, RefMove.Operation.CREATE, () -> refs.create(refName, kind, commit, info))
-        .orElseThrow(
-            () ->
-                new CatalogException(
-                    ErrorCode.REF_EXISTS,
-                    "A %s named '%s' already exists"
-                        .formatted(refs.find(refName).map(Ref::kind).orElse(kind), name)));
+        refName,
+        () ->
+            untilDone(
+                name,
+                () -> {
+                  Optional<Ref> taken = refs.find(refName);
+                  if (taken.isPresent()) {
+                    throw new CatalogException(
+                        ErrorCode.REF_EXISTS,
+                        "A %s named '%s' already exists".formatted(taken.get().kind(), name));
+                  }
+                  Clearance leave = gate.clearCreation(refName, start, caller);
+                  return leave
+                      .guarding(refs)
+                      .create(
+                          refName,
+                          kind,
+                          start.commit().id(),
+                          leave.describe(caller, "Create from " + from));
+                }));
   }
 
   /** Deletes a ref of one of these kinds, and returns it as it last stood. */
   public Ref delete(Set<Ref.Kind> kinds, String name, @Nullable String expected, Caller caller) {
     return gate.pass(
         revisions.requireRef(name).name(),
-        RefMove.Operation.DELETE,
         () ->
             untilDone(
                 name,
                 () -> {
                   Ref ref = revisions.requireRef(name);
+                  Clearance leave = gate.clear(ref.name(), Move.DELETE, caller);
                   if (!kinds.contains(ref.kind())) {
                     throw new CatalogException(
                         ErrorCode.REF_NOT_FOUND,
@@ -108,7 +122,10 @@ public final class RefManager {
                   }
                   ExpectedCommit.check(name, ref.commit(), expected);
                   String message = "Delete %s %s".formatted(ref.kind(), name);
-                  return refs.delete(ref, CommitInfo.of(caller.name(), message)).map(move -> ref);
+                  return leave
+                      .guarding(refs)
+                      .delete(ref, leave.describe(caller, message))
+                      .map(move -> ref);
                 }));
   }
 
@@ -117,14 +134,16 @@ public final class RefManager {
     Hash commit = revisions.resolve(to).commit().id();
     return gate.pass(
         name,
-        RefMove.Operation.RESET,
         () ->
             untilDone(
                 branch,
                 () -> {
                   Ref ref = revisions.requireBranch(branch);
                   ExpectedCommit.check(branch, ref.commit(), expected);
-                  return refs.reset(ref, commit, CommitInfo.of(caller.name(), "Reset to " + to));
+                  Clearance leave = gate.clear(name, Move.RESET, caller);
+                  return leave
+                      .guarding(refs)
+                      .reset(ref, commit, leave.describe(caller, "Reset to " + to));
                 }));
   }
 

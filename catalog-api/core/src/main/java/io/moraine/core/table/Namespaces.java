@@ -18,7 +18,6 @@ import io.moraine.core.write.WriteContext;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.graph.Commit;
-import io.moraine.versionstore.ref.RefMove;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -174,10 +173,7 @@ public final class Namespaces {
           draft.describe("Rename namespace %s to %s".formatted(from, to));
           return to;
         };
-    return committer
-        .land(context, RefMove.Operation.COMMIT, locks, operation)
-        .commit()
-        .orElseThrow();
+    return committer.write(context, locks, operation).commit().orElseThrow();
   }
 
   private List<Entry> subtree(Lake lake, Name namespace) {

@@ -12,6 +12,7 @@ import io.moraine.core.error.Limits;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.Draft;
 import io.moraine.core.write.FileWorkers;
+import io.moraine.core.write.Move;
 import io.moraine.core.write.WriteContext;
 import io.moraine.format.ddl.TableClone;
 import io.moraine.format.diff.ChangeMessage;
@@ -22,7 +23,6 @@ import io.moraine.format.metadata.TableEditor;
 import io.moraine.format.storage.Locations;
 import io.moraine.format.storage.Warehouse;
 import io.moraine.versionstore.graph.Commit;
-import io.moraine.versionstore.ref.RefMove;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -82,7 +82,8 @@ public final class Tables {
 
   /** The metadata for a create that the client will commit later. Nothing is stored. */
   public TableMetadata stageCreate(WriteContext context, Name name, CreateTableRequest request) {
-    return committer.rehearse(context, draft -> newTable(context, draft, name, request));
+    return committer.rehearse(
+        context, Move.WRITE, draft -> newTable(context, draft, name, request));
   }
 
   public MetadataFile<TableMetadata> create(
@@ -159,7 +160,7 @@ public final class Tables {
           return id;
         };
     return committer
-        .land(context, RefMove.Operation.COMMIT, Relations.locksOf(List.of(name)), operation)
+        .write(context, Relations.locksOf(List.of(name)), operation)
         .commit()
         .orElseThrow();
   }

@@ -9,10 +9,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param author the name that the caller gave
  * @param client the program that sent the request
+ * @param override the reason for which it sets a branch's protection aside
  */
-public record Caller(@Nullable String author, String client) {
+public record Caller(@Nullable String author, String client, @Nullable String override) {
   public static Caller named(String author) {
-    return new Caller(author, author);
+    return new Caller(author, author, null);
   }
 
   public String name() {

@@ -14,9 +14,9 @@ import io.moraine.versionstore.commit.CommitRequest;
 import io.moraine.versionstore.commit.RecordUpdate;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.Encoder;
+import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.Commit;
 import io.moraine.versionstore.ref.Ref;
-import io.moraine.versionstore.ref.RefMove;
 import io.moraine.versionstore.ref.RefName;
 import java.util.Collection;
 import java.util.List;
@@ -27,6 +27,9 @@ import java.util.stream.Stream;
 
 /** Lands drafts. When something that a draft read has moved, it is made again on the new head. */
 public final class Committer {
+  /** The commit property that names the branch for which a preview was made. */
+  public static final String PREVIEW_PROPERTY = "preview-for";
+
   /** An attempt fails only because another writer succeeded. */
   private static final int MAX_ATTEMPTS = 50;
 
@@ -71,8 +74,7 @@ public final class Committer {
       WriteContext context, Collection<Bytes> nameKeys, Function<Draft, String> operation) {
     IdempotencyKey key = context.key();
     if (key == null) {
-      return land(context, RefMove.Operation.COMMIT, nameKeys, operation, result -> List.of())
-          .result();
+      return land(context, Move.WRITE, nameKeys, operation, result -> List.of()).result();
     }
     return receiptLocks.holding(
         Stream.of(Receipts.recordKey(key)),
@@ -82,18 +84,21 @@ public final class Committer {
                 .orElseGet(() -> commitFirstTime(context, key, nameKeys, operation)));
   }
 
-  /** Commits an operation that takes no idempotency key, such as a merge. */
-  public <R> Landed<R> land(
-      WriteContext context,
-      RefMove.Operation kind,
-      Collection<Bytes> nameKeys,
-      Function<Draft, R> operation) {
-    return land(context, kind, nameKeys, operation, result -> List.of());
+  /** Commits a direct write that takes no idempotency key. */
+  public <R> Landed<R> write(
+      WriteContext context, Collection<Bytes> nameKeys, Function<Draft, R> operation) {
+    return land(context, Move.WRITE, nameKeys, operation, result -> List.of());
+  }
+
+  /** Commits an operation that has its draft checked, such as a merge. */
+  public <R> Landed<R> publish(
+      WriteContext context, Collection<Bytes> nameKeys, Function<Draft, R> operation) {
+    return land(context, Move.PUBLISH, nameKeys, operation, result -> List.of());
   }
 
   /** Runs an operation on a draft that is then thrown away. */
-  public <R> R rehearse(WriteContext context, Function<Draft, R> operation) {
-    Draft draft = newDraft(context.revision());
+  public <R> R rehearse(WriteContext context, Move move, Function<Draft, R> operation) {
+    Draft draft = newDraft(context, move);
     try {
       return operation.apply(draft);
     } finally {
@@ -101,12 +106,27 @@ public final class Committer {
     }
   }
 
+  /** Stores a draft as a commit that no branch has, and leaves it empty. */
+  public Hash setAside(Draft draft, WriteContext context) {
+    draft.setProperty(PREVIEW_PROPERTY, draft.branch().name().value());
+    Commit preview =
+        store.commitDetached(draft.head().commit(), draft.toRequest(context, List.of()));
+    draft.clear();
+    return preview.id();
+  }
+
   /** Runs an operation that builds commits on {@code start} and may move the branch there. */
   public <R> R rewrite(WriteContext context, Commit start, Function<Rewrite, R> operation) {
     Ref branch = revisions.requireBranch(context.revision());
-    Rewrite rewrite = new Rewrite(store, revisions, branch, start);
+    Rewrite rewrite =
+        new Rewrite(
+            store,
+            revisions,
+            branch,
+            start,
+            gate.clear(branch.name(), Move.RESET, context.caller()));
     try {
-      return gate.pass(branch.name(), RefMove.Operation.RESET, () -> operation.apply(rewrite));
+      return gate.pass(branch.name(), () -> operation.apply(rewrite));
     } finally {
       rewrite.abandoned().forEach(this::discard);
     }
@@ -120,7 +140,7 @@ public final class Committer {
     try {
       return land(
               context,
-              RefMove.Operation.COMMIT,
+              Move.WRITE,
               nameKeys,
               operation,
               result -> List.of(receipts.ofSuccess(key, result)))
@@ -140,7 +160,7 @@ public final class Committer {
 
   private <R> Landed<R> land(
       WriteContext context,
-      RefMove.Operation kind,
+      Move move,
       Collection<Bytes> nameKeys,
       Function<Draft, R> operation,
       Function<R, List<RecordUpdate>> receiptOf) {
@@ -152,7 +172,7 @@ public final class Committer {
     Supplier<Landed<R>> attempts =
         () -> {
           for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            Optional<Landed<R>> landed = attempt(context, operation, receiptOf);
+            Optional<Landed<R>> landed = attempt(context, move, operation, receiptOf);
             if (landed.isPresent()) {
               return landed.get();
             }
@@ -162,14 +182,15 @@ public final class Committer {
                   "Other writers of %s got in first %d times".formatted(branch, MAX_ATTEMPTS))
               .withHint("Nothing was applied. Try again.");
         };
-    return gate.pass(branch, kind, () -> entryLocks.holding(lockKeys, attempts));
+    return gate.pass(branch, () -> entryLocks.holding(lockKeys, attempts));
   }
 
   private <R> Optional<Landed<R>> attempt(
       WriteContext context,
+      Move move,
       Function<Draft, R> operation,
       Function<R, List<RecordUpdate>> receiptOf) {
-    Draft draft = newDraft(context.revision());
+    Draft draft = newDraft(context, move);
     R result;
     CommitRequest request;
     try {
@@ -199,9 +220,14 @@ public final class Committer {
     return Optional.empty();
   }
 
-  private Draft newDraft(String revision) {
-    Ref branch = revisions.requireBranch(revision);
-    return new Draft(branch, revisions.lake(branch.commit()));
+  private Draft newDraft(WriteContext context, Move move) {
+    Ref branch = revisions.requireBranch(context.revision());
+    Clearance clearance = gate.clear(branch.name(), move, context.caller());
+    Draft draft = new Draft(branch, revisions.lake(branch.commit()), clearance);
+    if (clearance.override() != null) {
+      draft.setProperty(Clearance.OVERRIDE_PROPERTY, clearance.override());
+    }
+    return draft;
   }
 
   private void discard(Draft draft) {

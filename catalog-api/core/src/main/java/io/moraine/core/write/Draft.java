@@ -23,6 +23,7 @@ import io.moraine.versionstore.ref.Ref;
 import io.moraine.versionstore.tree.Edit;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -43,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 public final class Draft extends Entries {
   private final Ref branch;
   private final Lake head;
+  private final Clearance clearance;
   private final Map<Bytes, Precondition> reads = new HashMap<>();
   private final List<Precondition> conditions = new ArrayList<>();
   private final Map<UUID, Step> steps = new LinkedHashMap<>();
@@ -53,11 +55,21 @@ public final class Draft extends Entries {
   private String message = "";
   private @Nullable String engine;
 
-  private record Step(@Nullable Entry before, Entry after, Change change) {}
+  /** One entry's next version. */
+  public record Step(@Nullable Entry before, Entry after, Change change) {}
 
-  Draft(Ref branch, Lake head) {
+  Draft(Ref branch, Lake head, Clearance clearance) {
     this.branch = branch;
     this.head = head;
+    this.clearance = clearance;
+  }
+
+  public Clearance clearance() {
+    return clearance;
+  }
+
+  public Collection<Step> steps() {
+    return Collections.unmodifiableCollection(steps.values());
   }
 
   public Ref branch() {
@@ -181,6 +193,14 @@ public final class Draft extends Entries {
     return writtenFiles;
   }
 
+  /** Forgets what a stored commit has taken over, so that nothing lands and no file is removed. */
+  void clear() {
+    steps.clear();
+    mergedParents.clear();
+    records.clear();
+    writtenFiles.clear();
+  }
+
   boolean isEmpty() {
     return steps.isEmpty() && mergedParents.isEmpty();
   }
@@ -200,7 +220,12 @@ public final class Draft extends Entries {
         edits,
         mergedParents,
         steps.values().stream().map(Step::change).toList(),
-        Stream.concat(receipts.stream(), records.stream()).toList());
+        Stream.of(
+                receipts,
+                records,
+                isEmpty() ? List.<RecordUpdate>of() : List.of(clearance.policy().guard()))
+            .flatMap(List::stream)
+            .toList());
   }
 
   /** All names are vacated before any is taken, so that two entries can swap theirs. */

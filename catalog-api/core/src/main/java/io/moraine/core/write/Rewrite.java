@@ -6,7 +6,6 @@ import io.moraine.core.revision.Revisions;
 import io.moraine.versionstore.VersionStore;
 import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.Commit;
-import io.moraine.versionstore.graph.CommitInfo;
 import io.moraine.versionstore.ref.Ref;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,11 +18,13 @@ public final class Rewrite {
   private final VersionStore store;
   private final Revisions revisions;
   private final Ref branch;
+  private final Clearance clearance;
   private final List<Draft> drafts = new ArrayList<>();
   private Commit tip;
   private boolean mayBePublished;
 
-  Rewrite(VersionStore store, Revisions revisions, Ref branch, Commit start) {
+  Rewrite(VersionStore store, Revisions revisions, Ref branch, Commit start, Clearance clearance) {
+    this.clearance = clearance;
     this.store = store;
     this.revisions = revisions;
     this.branch = branch;
@@ -36,7 +37,7 @@ public final class Rewrite {
   }
 
   public Draft nextDraft() {
-    Draft draft = new Draft(branch, revisions.lake(tip.id()));
+    Draft draft = new Draft(branch, revisions.lake(tip.id()), clearance);
     drafts.add(draft);
     return draft;
   }
@@ -52,12 +53,16 @@ public final class Rewrite {
   }
 
   /** Moves the branch to the last commit, unless it has moved meanwhile. */
-  public Hash publish(CommitInfo reason) {
+  public Hash publish(Caller caller, String message) {
     mayBePublished = true;
-    if (store.refs().reset(branch, tip.id(), reason).isEmpty()) {
+    if (clearance
+        .guarding(store.refs())
+        .reset(branch, tip.id(), clearance.describe(caller, message))
+        .isEmpty()) {
       mayBePublished = false;
       throw new CatalogException(
-              ErrorCode.BRANCH_MOVED, "%s got a new commit meanwhile".formatted(branch.name()))
+              ErrorCode.BRANCH_MOVED,
+              "%s got a new commit or policy meanwhile".formatted(branch.name()))
           .withHint("Nothing was changed. Try again when its writers have finished.");
     }
     return tip.id();

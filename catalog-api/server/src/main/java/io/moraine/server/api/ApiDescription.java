@@ -40,6 +40,8 @@ public final class ApiDescription implements OASFilter {
                   + " fields when absent, and no key when empty."),
           Map.entry("columns", "Columns, with commas between them. All when absent."),
           Map.entry("filter", "An SQL condition that compares columns with constants."),
+          Map.entry("version", "A version of the policy. The current one when absent."),
+          Map.entry("branch", "The name of a branch, which need not exist."),
           Map.entry("pageToken", "The nextPageToken of the page before."));
   private static final Set<String> REQUIRED_PARAMETERS = Set.of("from", "to", "name", "ref");
 

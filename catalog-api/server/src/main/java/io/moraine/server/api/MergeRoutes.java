@@ -52,15 +52,20 @@ import org.jspecify.annotations.Nullable;
     description = "Every conflict, or a branch that has moved",
     content =
         @Content(mediaType = "application/json", schema = @Schema(implementation = ApiError.class)))
+@APIResponse(
+    responseCode = "422",
+    description = "Every check, of which some have failed or are pending",
+    content =
+        @Content(mediaType = "application/json", schema = @Schema(implementation = ApiError.class)))
 public final class MergeRoutes {
   private final Catalog catalog;
   private final ApiRequests requests;
   private final MergeReplies replies;
 
-  MergeRoutes(Catalog catalog, ApiRequests requests) {
+  MergeRoutes(Catalog catalog, ApiRequests requests, MergeReplies replies) {
     this.catalog = catalog;
     this.requests = requests;
-    this.replies = new MergeReplies(catalog.revisions());
+    this.replies = replies;
   }
 
   @POST
@@ -74,25 +79,29 @@ public final class MergeRoutes {
               schema = @Schema(implementation = MergeRequest.class)))
   public Response merge(@Context RoutingContext http, InputStream body) {
     MergeRequest request = requests.read(http, body, MergeRequest.class);
-    MergeOptions options =
-        new MergeOptions(
-            request.source(),
-            Boolean.TRUE.equals(request.dryRun()),
-            request.expectedSource(),
-            request.expectedTarget(),
-            isolation(request.isolation()),
-            resolutions(request.resolutions()),
-            items(
-                "replaces",
-                request.replaces(),
-                rows ->
-                    new MergeOptions.Replaced(
-                        Name.parse(ApiRequests.required("replaces.table", rows.table())),
-                        rows.filter())),
-            items("requireUnchanged", request.requireUnchanged(), Name::parse));
+    WriteContext context = context(http, request.target(), request.message());
     return replies.ofMerge(
-        catalog.merges().merge(context(http, request.target(), request.message()), options),
+        catalog.merges().merge(context, options(request)),
+        context,
         "merge %s into %s".formatted(request.source(), request.target()));
+  }
+
+  static MergeOptions options(MergeRequest request) {
+    return new MergeOptions(
+        request.source(),
+        Boolean.TRUE.equals(request.dryRun()),
+        request.expectedSource(),
+        request.expectedTarget(),
+        isolation(request.isolation()),
+        resolutions(request.resolutions()),
+        items(
+            "replaces",
+            request.replaces(),
+            rows ->
+                new MergeOptions.Replaced(
+                    Name.parse(ApiRequests.required("replaces.table", rows.table())),
+                    rows.filter())),
+        items("requireUnchanged", request.requireUnchanged(), Name::parse));
   }
 
   @POST
@@ -106,10 +115,10 @@ public final class MergeRoutes {
               schema = @Schema(implementation = PickRequest.class)))
   public Response revert(@Context RoutingContext http, InputStream body) {
     PickRequest request = requests.read(http, body, PickRequest.class);
+    WriteContext context = context(http, request.target(), request.message());
     return replies.ofOther(
-        catalog
-            .picks()
-            .revert(context(http, request.target(), request.message()), options(request)),
+        catalog.picks().revert(context, options(request)),
+        context,
         "revert %s on %s".formatted(request.commit(), request.target()));
   }
 
@@ -124,10 +133,10 @@ public final class MergeRoutes {
               schema = @Schema(implementation = PickRequest.class)))
   public Response cherryPick(@Context RoutingContext http, InputStream body) {
     PickRequest request = requests.read(http, body, PickRequest.class);
+    WriteContext context = context(http, request.target(), request.message());
     return replies.ofOther(
-        catalog
-            .picks()
-            .cherryPick(context(http, request.target(), request.message()), options(request)),
+        catalog.picks().cherryPick(context, options(request)),
+        context,
         "pick %s onto %s".formatted(request.commit(), request.target()));
   }
 
@@ -145,8 +154,10 @@ public final class MergeRoutes {
     MergeOptions options =
         options(
             request.onto(), request.dryRun(), request.expectedTarget(), request.isolation(), null);
+    WriteContext context = context(http, request.target(), null);
     return replies.ofOther(
-        catalog.picks().rebase(context(http, request.target(), null), options),
+        catalog.picks().rebase(context, options),
+        context,
         "rebase %s onto %s".formatted(request.target(), request.onto()));
   }
 
@@ -173,11 +184,10 @@ public final class MergeRoutes {
             ? catalog.restores().restoreAll(context, options)
             : catalog.restores().restore(context, options, tables);
     return replies.ofOther(
-        outcome, "restore from %s on %s".formatted(request.from(), request.target()));
+        outcome, context, "restore from %s on %s".formatted(request.from(), request.target()));
   }
 
-  private static WriteContext context(
-      RoutingContext http, String target, @Nullable String message) {
+  static WriteContext context(RoutingContext http, String target, @Nullable String message) {
     if (message != null && message.isBlank()) {
       throw CatalogException.invalid("The message is empty");
     }
@@ -214,8 +224,7 @@ public final class MergeRoutes {
     return level == null ? null : Isolation.valueOf(level.name());
   }
 
-  private static <T, R> List<R> items(
-      String field, @Nullable List<T> items, Function<T, R> reader) {
+  static <T, R> List<R> items(String field, @Nullable List<T> items, Function<T, R> reader) {
     return items == null
         ? List.of()
         : items.stream()

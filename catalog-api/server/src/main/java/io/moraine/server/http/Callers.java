@@ -8,10 +8,12 @@ import io.moraine.core.write.Caller;
 import io.vertx.ext.web.RoutingContext;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Who a request is from. Without authentication, that is whoever it says. */
 public final class Callers {
   private static final int MAX_NAME_CHARS = 200;
+  private static final int MAX_REASON_CHARS = 500;
 
   private Callers() {}
 
@@ -25,7 +27,23 @@ public final class Callers {
       throw CatalogException.invalid(
           "An author is one line of at most %d characters".formatted(MAX_NAME_CHARS));
     }
-    return new Caller(author.orElse(null), client(context));
+    return new Caller(author.orElse(null), client(context), override(context));
+  }
+
+  private static @Nullable String override(RoutingContext context) {
+    if (context.request().getHeader(ApiHeaders.OVERRIDE) == null) {
+      return null;
+    }
+    return header(context, ApiHeaders.OVERRIDE)
+        .filter(
+            reason ->
+                reason.length() <= MAX_REASON_CHARS
+                    && reason.chars().noneMatch(Character::isISOControl))
+        .orElseThrow(
+            () ->
+                CatalogException.invalid(
+                    "An override needs a reason: one line of at most %d characters"
+                        .formatted(MAX_REASON_CHARS)));
   }
 
   /** A header's text, percent-decoded if it can be. */

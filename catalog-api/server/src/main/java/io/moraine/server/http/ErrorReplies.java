@@ -27,6 +27,7 @@ public final class ErrorReplies {
   private static Mapping mappingOf(ErrorCode code) {
     return switch (code) {
       case INVALID_REQUEST,
+          INVALID_POLICY,
           LIMIT_EXCEEDED,
           AMBIGUOUS_REVISION,
           READ_ONLY_REVISION,
@@ -34,20 +35,21 @@ public final class ErrorReplies {
           new Mapping(400, "BadRequestException");
       // By this name Java clients throw what Iceberg's builders would have thrown in their process.
       case INVALID_METADATA -> new Mapping(400, "IllegalArgumentException");
-      case LOCATION_REFUSED, FOREIGN_ORIGIN, DEFAULT_BRANCH ->
+      case LOCATION_REFUSED, FOREIGN_ORIGIN, DEFAULT_BRANCH, BRANCH_PROTECTED ->
           new Mapping(403, "ForbiddenException");
       case REF_NOT_FOUND -> new Mapping(404, "NoSuchWarehouseException");
       case NAMESPACE_NOT_FOUND -> new Mapping(404, "NoSuchNamespaceException");
       case TABLE_NOT_FOUND -> new Mapping(404, "NoSuchTableException");
       case VIEW_NOT_FOUND -> new Mapping(404, "NoSuchViewException");
-      case METADATA_NOT_FOUND, NO_SUCH_ROUTE -> new Mapping(404, "NotFoundException");
+      case METADATA_NOT_FOUND, POLICY_NOT_FOUND, NO_SUCH_ROUTE ->
+          new Mapping(404, "NotFoundException");
       case METHOD_NOT_ALLOWED -> new Mapping(405, "UnsupportedOperationException");
       case NAME_TAKEN, REF_EXISTS -> new Mapping(409, "AlreadyExistsException");
       case NAMESPACE_NOT_EMPTY -> new Mapping(409, "NamespaceNotEmptyException");
-      case COMMIT_CONFLICT, MERGE_CONFLICT, BRANCH_MOVED ->
+      case COMMIT_CONFLICT, MERGE_CONFLICT, BRANCH_MOVED, POLICY_CHANGED ->
           new Mapping(409, "CommitFailedException");
       case REQUEST_TOO_LARGE -> new Mapping(413, "BadRequestException");
-      case CONTRADICTORY_UPDATE -> new Mapping(422, "UnprocessableEntityException");
+      case CONTRADICTORY_UPDATE, CHECKS_FAILED -> new Mapping(422, "UnprocessableEntityException");
       case BUSY -> new Mapping(429, "TooManyRequestsException");
       case SHUTTING_DOWN -> new Mapping(503, "ServiceUnavailableException");
       // Not 503, which Iceberg's clients answer by sending the commit again, blindly.

@@ -95,6 +95,17 @@ class MutatedRequestsIT {
   }
 
   @Test
+  void auditsAndPolicies() {
+
+    mutate(
+        "/api/v1/audits", "{'source':'%s','target':'main','isolation':'table'}".formatted(start));
+    mutate(
+        "/api/v1/policies",
+        "{'text':'branches: {no-such-branch: {checks: [{name: a, external:"
+            + " true}]}}','message':'m','expectedVersion':0,'dryRun':true}");
+  }
+
+  @Test
   void creates() {
     mutate(
         TABLES,

@@ -1,0 +1,199 @@
+package io.moraine.core.audit;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.error.ErrorCode;
+import io.moraine.core.error.Limit;
+import io.moraine.core.error.Limits;
+import io.moraine.core.error.Nearest;
+import io.moraine.core.policy.Check;
+import io.moraine.core.policy.Policies;
+import io.moraine.core.revision.Revisions;
+import io.moraine.core.write.Caller;
+import io.moraine.core.write.Draft;
+import io.moraine.format.check.Finding;
+import io.moraine.versionstore.VersionStore;
+import io.moraine.versionstore.commit.RecordUpdate;
+import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.encoding.Decoder;
+import io.moraine.versionstore.encoding.Encoder;
+import io.moraine.versionstore.encoding.Hash;
+import io.moraine.versionstore.graph.Commit;
+import io.moraine.versionstore.ref.Ref;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Previews, and the results that clients report for them. Both live in the version store. */
+public final class Reports {
+  private static final int FORMAT_VERSION = 1;
+  private static final int MAX_SAMPLES = 20;
+  private static final Bytes PREVIEWS = Bytes.utf8("preview/");
+  private static final Bytes RESULTS = Bytes.utf8("check-report/");
+  private static final ObjectMapper JSON =
+      new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+
+  private final VersionStore store;
+  private final Revisions revisions;
+  private final Policies policies;
+  private final Limits limits;
+
+  /** A result that was taken, and what it is about. */
+  public record Filed(Result result, Hash preview, String branch, Hash source) {}
+
+  /** What a client says of a check. */
+  public record Report(String check, Finding finding, @Nullable String link, long millis) {}
+
+  public Reports(VersionStore store, Revisions revisions, Policies policies, Limits limits) {
+    this.store = store;
+    this.revisions = revisions;
+    this.policies = policies;
+    this.limits = limits;
+  }
+
+  /** Takes a result for a check as it was defined when the preview was made. */
+  public Filed file(String previewRevision, Report report, Caller caller) {
+    Commit preview = revisions.resolve(previewRevision).commit();
+    Bytes stored = store.record(keyOf(preview.id()));
+    if (stored == null) {
+      throw CatalogException.invalid("%s is not a preview".formatted(previewRevision))
+          .withHint(
+              "`moraine audit SOURCE` makes one. Run the check on that commit, and report it"
+                  + " there.");
+    }
+    Decoder in = Decoder.versioned(stored, "preview", FORMAT_VERSION);
+    Hash fingerprint = in.hash();
+    Hash source = in.hash();
+    String branch = in.text();
+    Check check = reported(report.check, policies.version(in.number()), branch);
+    if (!policies.current().policy().protectionOf(branch).checks().contains(check)) {
+      throw new CatalogException(
+              ErrorCode.POLICY_CHANGED,
+              "The check '%s' has changed since the preview was made".formatted(check.name()))
+          .withHint("Audit again.");
+    }
+    Bytes key = keyOf(fingerprint, check);
+    Bytes value = encode(report, caller.name(), preview.parents().get(0));
+    while (!store.updateRecords(List.of(new RecordUpdate(key, store.record(key), value)))) {
+      // Each failure is another report's success, so this ends.
+      Thread.onSpinWait();
+    }
+    return new Filed(decode(check, value, preview.parents().get(0)), preview.id(), branch, source);
+  }
+
+  void addPreview(Hash preview, Proposal proposal, Ref target, Policies.Version policy) {
+    Bytes value =
+        Encoder.versioned(FORMAT_VERSION)
+            .hash(proposal.fingerprint(target))
+            .hash(proposal.source())
+            .text(target.name().value())
+            .number(policy.number())
+            .toBytes();
+    store.updateRecords(List.of(new RecordUpdate(keyOf(preview), null, value)));
+  }
+
+  /** The draft uses the result up, and does not land if another is reported meanwhile. */
+  Result take(Check.Reported check, Proposal proposal, Draft draft) {
+    Bytes key = keyOf(proposal.fingerprint(draft.branch()), check);
+    Bytes stored = store.record(key);
+    draft.updateRecord(new RecordUpdate(key, stored, null));
+    return stored == null
+        ? Result.notRun(
+            check,
+            Result.Status.PENDING,
+            null,
+            "No result was reported for " + proposal.source().abbreviated())
+        : decode(check, stored, draft.branch().commit());
+  }
+
+  private static Check reported(String name, Policies.Version policy, String branch) {
+    List<Check> checks = policy.policy().protectionOf(branch).checks();
+    Check check =
+        checks.stream()
+            .filter(one -> one.name().equals(name))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    CatalogException.invalid(
+                            "%s had no check '%s' when the preview was made"
+                                .formatted(branch, name))
+                        .withHint(
+                            Nearest.hint(
+                                name,
+                                checks.stream().map(Check::name),
+                                "`moraine policy show` lists the checks.")));
+    if (check instanceof Check.BuiltIn) {
+      throw CatalogException.invalid(
+          "'%s' is a built-in check, which only the server can decide".formatted(name));
+    }
+    return check;
+  }
+
+  private Bytes encode(Report report, String reporter, Hash target) {
+    Finding finding = report.finding;
+    if (report.millis < 0 || (finding.count() != null && finding.count() < 0)) {
+      throw CatalogException.invalid("A report's count and time cannot be negative");
+    } else if (report.link != null && !report.link.matches("https?://[!-~]+")) {
+      throw CatalogException.invalid("A report's link is an http or https address, without spaces");
+    } else if (finding.samples().size() > MAX_SAMPLES
+        || finding.samples().stream().anyMatch(row -> row.size() != finding.columns().size())) {
+      throw CatalogException.invalid(
+          "A report has up to %d rows, each with a value for each of its columns"
+              .formatted(MAX_SAMPLES));
+    }
+    Bytes value =
+        Encoder.versioned(FORMAT_VERSION)
+            .hash(target)
+            .number(finding.passed() ? 1 : 0)
+            .optional(finding.count(), Encoder::number)
+            .text(finding.message())
+            .list(finding.columns(), Encoder::text)
+            .text(JSON.valueToTree(finding.samples()).toString())
+            .text(reporter)
+            .optional(report.link, Encoder::text)
+            .number(report.millis)
+            .toBytes();
+    limits.check(Limit.REPORT_BYTES, value.length(), "The report's size in bytes");
+    return value;
+  }
+
+  private static Result decode(Check check, Bytes stored, Hash target) {
+    Decoder in = Decoder.versioned(stored, "check report", FORMAT_VERSION);
+    Hash seen = in.hash();
+    String since =
+        seen.equals(target)
+            ? ""
+            : " (the target has moved on from %s since)".formatted(seen.abbreviated());
+    try {
+      Finding finding =
+          new Finding(
+              in.number() == 1,
+              in.optional(Decoder::number),
+              in.text() + since,
+              in.list(Decoder::text),
+              JSON.readValue(in.text(), new TypeReference<>() {}));
+      return in.end(
+          new Result(
+              check,
+              Result.statusOf(finding),
+              null,
+              finding,
+              in.text(),
+              in.optional(Decoder::text),
+              in.number()));
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Bytes keyOf(Hash preview) {
+    return new Encoder().raw(PREVIEWS).hash(preview).toBytes();
+  }
+
+  private static Bytes keyOf(Hash fingerprint, Check check) {
+    return new Encoder().raw(RESULTS).hash(fingerprint).hash(check.definition()).toBytes();
+  }
+}

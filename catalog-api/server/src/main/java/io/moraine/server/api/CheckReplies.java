@@ -1,0 +1,82 @@
+package io.moraine.server.api;
+
+import io.moraine.client.api.CheckResult;
+import io.moraine.client.api.CheckRun;
+import io.moraine.client.api.CheckStatus;
+import io.moraine.core.audit.Reports;
+import io.moraine.core.audit.Result;
+import io.moraine.core.merge.MergeOutcome;
+import io.moraine.core.policy.Check;
+import io.moraine.core.write.Caller;
+import io.moraine.core.write.WriteContext;
+import io.moraine.format.check.Finding;
+import io.moraine.versionstore.encoding.Hash;
+import jakarta.enterprise.event.Event;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Checks as the API shows them. Each run also goes to whoever keeps or forwards runs. */
+@Singleton
+final class CheckReplies {
+  private final Event<CheckRun> runs;
+
+  CheckReplies(Event<CheckRun> runs) {
+    this.runs = runs;
+  }
+
+  /** A dry run that passes leaves no commit to show its run with, and is not announced. */
+  List<CheckResult> announce(MergeOutcome outcome, WriteContext context, String word) {
+    List<CheckResult> results =
+        outcome.verdict().results().stream().map(CheckReplies::result).toList();
+    Hash commit =
+        outcome.status() == MergeOutcome.Status.MERGED
+            ? outcome.head()
+            : outcome.verdict().preview();
+    if (!results.isEmpty() && commit != null) {
+      runs.fire(
+          new CheckRun(
+              commit.toString(),
+              word,
+              context.revision(),
+              outcome.source().toString(),
+              context.caller().name(),
+              Instant.now(),
+              results));
+    }
+    return results;
+  }
+
+  CheckResult announce(Reports.Filed filed, Caller caller) {
+    CheckResult result = result(filed.result());
+    runs.fire(
+        new CheckRun(
+            filed.preview().toString(),
+            "reported",
+            filed.branch(),
+            filed.source().toString(),
+            caller.name(),
+            Instant.now(),
+            List.of(result)));
+    return result;
+  }
+
+  private static CheckResult result(Result result) {
+    Finding finding = result.finding();
+    return new CheckResult(
+        result.check().name(),
+        result.check().kind(),
+        CheckStatus.valueOf(result.status().name()),
+        result.table(),
+        finding.count(),
+        finding.message(),
+        finding.columns(),
+        finding.samples().stream().<List<@Nullable Object>>map(ArrayList::new).toList(),
+        result.check() instanceof Check.Reported reported ? reported.sql() : null,
+        result.reporter(),
+        result.link(),
+        result.millis());
+  }
+}

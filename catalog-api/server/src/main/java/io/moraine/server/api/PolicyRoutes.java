@@ -1,0 +1,99 @@
+package io.moraine.server.api;
+
+import io.moraine.client.api.Page;
+import io.moraine.client.api.Policy;
+import io.moraine.client.api.PolicyRequest;
+import io.moraine.client.api.Protection;
+import io.moraine.core.Catalog;
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.policy.Check;
+import io.moraine.core.policy.Policies;
+import io.moraine.server.http.Callers;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
+import java.io.InputStream;
+import java.time.Instant;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+
+/** The policy and its history. */
+@Path("/api/v1")
+@Tag(name = "Policies")
+public final class PolicyRoutes {
+  private final Policies policies;
+  private final ApiRequests requests;
+
+  PolicyRoutes(Catalog catalog, ApiRequests requests) {
+    this.policies = catalog.policies();
+    this.requests = requests;
+  }
+
+  @GET
+  @Path("/policy")
+  @Operation(summary = "Get the policy in force, or an earlier version")
+  public Policy getPolicy(@QueryParam("version") @Nullable String version) {
+    if (version != null && !version.matches("\\d{1,18}")) {
+      throw CatalogException.invalid("version must be a number, not '%s'".formatted(version));
+    }
+    return reply(version == null ? policies.current() : policies.version(Long.parseLong(version)));
+  }
+
+  @GET
+  @Path("/policies")
+  @Operation(summary = "List the versions of the policy, the newest first")
+  public Page<Policy> listPolicies(
+      @QueryParam("limit") @Nullable String limit,
+      @QueryParam("pageToken") @Nullable String token) {
+    return Replies.page(policies.history(ApiRequests.paging(limit, token)), PolicyRoutes::reply);
+  }
+
+  @POST
+  @Path("/policies")
+  @Operation(summary = "Replace the policy")
+  @RequestBody(
+      required = true,
+      content =
+          @Content(
+              mediaType = "application/json",
+              schema = @Schema(implementation = PolicyRequest.class)))
+  public Policy applyPolicy(@Context RoutingContext http, InputStream body) {
+    PolicyRequest request = requests.read(http, body, PolicyRequest.class);
+    Policies.Version next =
+        policies.prepare(
+            request.text(), Callers.of(http).name(), request.message(), request.expectedVersion());
+    return reply(Boolean.TRUE.equals(request.dryRun()) ? next : policies.apply(next));
+  }
+
+  @GET
+  @Path("/protection")
+  @Operation(summary = "Say what the policy asks of a branch")
+  public Protection getProtection(
+      @QueryParam("branch") @Parameter(required = true) @Nullable String branch) {
+    String name = ApiRequests.required("branch", branch);
+    var protection = policies.current().policy().protectionOf(name);
+    return new Protection(
+        name,
+        protection.allowsDirectWrites(),
+        protection.checks().stream().map(Check::name).toList());
+  }
+
+  private static Policy reply(Policies.Version version) {
+    boolean wasApplied = version.number() > 0;
+    return new Policy(
+        version.text(),
+        version.number(),
+        wasApplied ? version.author() : null,
+        wasApplied ? Instant.ofEpochMilli(version.timeMillis()) : null,
+        version.message(),
+        version.policy().warnings());
+  }
+}
