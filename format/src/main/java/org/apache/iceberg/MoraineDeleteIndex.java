@@ -3,8 +3,13 @@ package org.apache.iceberg;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.ResidualEvaluator;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.NullMarked;
 
 /**
@@ -21,11 +26,31 @@ public final class MoraineDeleteIndex {
   public MoraineDeleteIndex(TableMetadata table, List<DeleteFile> deletes) {
     this.table = table;
     this.schemaJson = SchemaParser.toJson(table.schema());
+    // Iceberg would compare the bounds of UUIDs as signed numbers, and so drop deletes that apply.
+    Set<Integer> uuids = uuidFields(table);
     this.index =
-        DeleteFileIndex.builderFor(deletes)
+        DeleteFileIndex.builderFor(
+                deletes.stream()
+                    .map(file -> comparesAny(file, uuids) ? file.copyWithoutStats() : file)
+                    .toList())
             .specsById(table.specsById())
             .schemasById(table.schemasById())
             .build();
+  }
+
+  /** Of all schemas that the table has had. */
+  public static Set<Integer> uuidFields(TableMetadata table) {
+    return table.schemas().stream()
+        .flatMap(schema -> TypeUtil.indexById(schema.asStruct()).values().stream())
+        .filter(field -> field.type().typeId() == Type.TypeID.UUID)
+        .map(Types.NestedField::fieldId)
+        .collect(Collectors.toSet());
+  }
+
+  /** Whether it is an equality delete with one of these fields in its key. */
+  public static boolean comparesAny(DeleteFile file, Set<Integer> fieldIds) {
+    return file.content() == FileContent.EQUALITY_DELETES
+        && file.equalityFieldIds().stream().anyMatch(fieldIds::contains);
   }
 
   /** The whole file with its deletes, and without its statistics. */

@@ -3,10 +3,16 @@ package io.moraine.cli.sql;
 import static io.moraine.cli.sql.Readers.cat;
 import static io.moraine.cli.sql.Readers.sql;
 import static io.moraine.cli.sql.TableWriter.record;
+import static java.util.Objects.requireNonNullElse;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.moraine.format.rowdiff.Resources;
+import io.moraine.format.rowdiff.RowDiff;
+import io.moraine.format.rowdiff.RowKey;
+import io.moraine.format.rowdiff.TableVersion;
+import io.moraine.format.spill.ScratchFolder;
 import io.moraine.format.storage.EngineFileIO;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -14,19 +20,25 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.MetadataTableType;
+import org.apache.iceberg.MetadataTableUtils;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.data.Record;
 import org.apache.iceberg.mapping.MappingUtil;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.types.Types;
@@ -87,6 +99,69 @@ class OddTablesTest {
     assertThat(cat(writer.table(), "state = 'open'", "id"))
         .containsExactly("{\"id\":2}")
         .isEqualTo(sql(writer.table(), "SELECT id FROM a.t WHERE state = 'open'"));
+  }
+
+  /** Iceberg compares the bounds of UUIDs as signed numbers, and Parquet wrote them unsigned. */
+  @Test
+  void anEqualityDeleteFindsUuidsInBothHalvesOfTheirRange() throws IOException {
+    TableWriter writer = create(optional(2, "u", Types.UUIDType.get()));
+    Table table = writer.table();
+    var high = new UUID(-1, 1);
+    writer.append(writer.row(1, new UUID(0, 1)), writer.row(2, high));
+    TableVersion before = version(table);
+    Schema key = table.schema().select("u");
+    writer.deleteEqual(key, List.of("u"), record(key.asStruct(), high));
+
+    assertRows(table, "{'id':1,'u':'00000000-0000-0000-0000-000000000001'}");
+    assertThat(changes(before, version(table))).containsExactly("removed 2");
+  }
+
+  @Test
+  void anEqualityDeleteOfNullFindsANullStruct() throws IOException {
+    TableWriter writer =
+        create(optional(2, "k", Types.StructType.of(optional(3, "x", Types.IntegerType.get()))));
+    Table table = writer.table();
+    Types.StructType k = table.schema().findType("k").asStructType();
+    writer.append(writer.row(1, record(k, 7)), writer.row(2, null));
+    TableVersion before = version(table);
+    Schema key = table.schema().select("k.x");
+    writer.deleteEqual(key, List.of("k.x"), record(key.asStruct(), record(k)));
+
+    assertRows(table, "{'id':1,'k':{'x':7}}");
+    assertThat(changes(before, version(table))).containsExactly("removed 2");
+  }
+
+  @Test
+  void filesOutliveTheSourceOfTheirPartition() throws IOException {
+    TableWriter writer = create(optional(2, "part", Types.StringType.get()));
+    Table table = writer.table();
+    table.updateSpec().addField("part").commit();
+    DataFile file = writer.append(writer.row(1, "a"), writer.row(2, "a")).get(0);
+    TableVersion before = version(table);
+    writer.deletePositions(file, 1);
+    table.updateSpec().removeField("part").commit();
+    table.updateSchema().deleteColumn("part").commit();
+
+    assertRows(table, "{'id':1}");
+    assertThat(changes(before, version(table))).containsExactly("removed 2");
+  }
+
+  @Test
+  void anEqualityDeleteMayHaveMoreKeysThanOnePassHolds() throws IOException {
+    TableWriter writer = create(optional(2, "code", Types.StringType.get()));
+    writer.append(
+        writer.row(1, "a"), writer.row(2, "b"), writer.row(500_002, "c"), writer.row(500_010, "d"));
+    Schema key = writer.table().schema().select("id");
+    Record empty = record(key.asStruct());
+    writer.deleteEqual(
+        key,
+        List.of("id"),
+        IntStream.rangeClosed(2, 500_009)
+            .mapToObj(id -> empty.copy("id", id))
+            .toArray(Record[]::new));
+
+    assertThat(cat(writer.table(), "id > 0", "id"))
+        .containsExactly("{\"id\":1}", "{\"id\":500010}");
   }
 
   @Test
@@ -254,12 +329,64 @@ class OddTablesTest {
     assertRefused(writer.table(), deletes.location() + ": there is no such file");
   }
 
+  /** Avro itself takes each of these for a whole file with fewer records. */
+  @Test
+  void aFileOfAvroThatWasCutOffIsRefused() throws IOException {
+    TableWriter writer = create();
+    Table table = writer.table();
+    DataFile data = writer.append(FileFormat.AVRO, List.of(writer.row(1), writer.row(2))).get(0);
+    writer.deletePositions(data, 0);
+    List<String> locations =
+        new ArrayList<>(List.of(table.currentSnapshot().manifestListLocation()));
+    table.currentSnapshot().allManifests(table.io()).forEach(file -> locations.add(file.path()));
+    locations.add(data.location());
+
+    for (String location : locations) {
+      byte[] whole = Files.readAllBytes(Path.of(location));
+      Files.write(Path.of(location), Arrays.copyOf(whole, whole.length - 18));
+      assertRefused(table, location + ": it was cut off");
+      if (!location.equals(data.location())) {
+        Table files =
+            MetadataTableUtils.createMetadataTableInstance(table, MetadataTableType.FILES);
+        assertThatThrownBy(() -> sql(files, "SELECT count(*) FROM a.t"))
+            .hasMessageContaining(location + ": it was cut off");
+      }
+      Files.write(Path.of(location), whole);
+    }
+    assertRows(table, "{'id':2}");
+  }
+
   private TableWriter create(Types.NestedField... more) {
     return TableWriter.create(
         folder,
         new EngineFileIO(),
         new Schema(Stream.concat(Stream.of(ID), Stream.of(more)).toList()),
         2);
+  }
+
+  private static TableVersion version(Table table) {
+    return new TableVersion(((BaseTable) table).operations().current(), table.io());
+  }
+
+  /** Each change's kind and id. */
+  private List<String> changes(TableVersion before, TableVersion after) {
+    List<String> changes = new ArrayList<>();
+    try (var scratch = new ScratchFolder(folder);
+        var diff =
+            new RowDiff(
+                before,
+                after,
+                RowDiff.shapeOf(before, after),
+                RowKey.NONE,
+                Resources.ofProcess(scratch))) {
+      diff.forEachRemaining(
+          change ->
+              changes.add(
+                  change.kind().word()
+                      + " "
+                      + requireNonNullElse(change.before(), change.after()).get(0)));
+    }
+    return changes;
   }
 
   private static void assertRows(Table table, String... rows) {

@@ -6,7 +6,6 @@ import io.moraine.format.storage.WarehouseException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +29,7 @@ import org.apache.iceberg.util.CharSequenceMap;
 
 /** Folds position deletes, deletion vectors and equality deletes into positions. Thread-safe. */
 final class DeletedRows {
-  /** Bounds the cache of keys, and the keys of one pass unless a single file has more. */
+  /** Bounds the cache of keys, and the keys of one pass over a data file. */
   private static final int MAX_KEYS = 500_000;
 
   private static final int MAX_CACHED_POSITIONS = 20_000_000;
@@ -94,23 +93,37 @@ final class DeletedRows {
     EqualityKey key =
         Guarded.reading(deletes.get(0).location(), () -> new EqualityKey(ids, schemas));
     Set<List<?>> batch = new HashSet<>();
-    for (Iterator<DeleteFile> rest = deletes.iterator(); rest.hasNext(); ) {
-      batch.addAll(keysIn(rest.next(), key));
-      if (batch.size() >= MAX_KEYS || !rest.hasNext()) {
-        var position = new AtomicLong();
-        forEach(
-            task.file(),
-            key,
-            TaskReader.constants(task, key.schema()),
-            found -> {
-              long at = position.getAndIncrement();
-              if (batch.contains(found)) {
-                deleted.delete(at);
-              }
-            });
-        batch.clear();
+    Consumer<List<?>> take =
+        found -> {
+          if (batch.add(found) && batch.size() >= MAX_KEYS) {
+            markBatch(task, key, batch, deleted);
+          }
+        };
+    for (DeleteFile file : deletes) {
+      if (file.recordCount() > MAX_KEYS) {
+        forEach(file, key, Map.of(), take);
+      } else {
+        keysIn(file, key).forEach(take);
       }
     }
+    markBatch(task, key, batch, deleted);
+  }
+
+  /** Leaves the batch empty. */
+  private void markBatch(
+      FileScanTask task, EqualityKey key, Set<List<?>> batch, PositionDeleteIndex deleted) {
+    var position = new AtomicLong();
+    forEach(
+        task.file(),
+        key,
+        TaskReader.constants(task, key.schema()),
+        found -> {
+          long at = position.getAndIncrement();
+          if (batch.contains(found)) {
+            deleted.delete(at);
+          }
+        });
+    batch.clear();
   }
 
   private List<List<?>> keysIn(DeleteFile file, EqualityKey key) {

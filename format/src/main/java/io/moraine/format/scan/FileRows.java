@@ -65,7 +65,7 @@ final class FileRows {
 
   private CloseableIterable<Record> avro(
       ContentFile<?> file, Schema columns, Map<Integer, ?> constants) {
-    return Avro.read(input(file))
+    return Avro.read(new WholeFiles(io).newInputFile(file.location(), file.fileSizeInBytes()))
         .project(columns)
         .withNameMapping(mapping)
         .createResolvingReader(expected -> PlannedDataReader.create(expected, constants))

@@ -23,9 +23,15 @@ final class Guarded<T> implements CloseableIterable<T> {
   static <V> V reading(String location, Callable<V> action) {
     try {
       return action.call();
-    } catch (WarehouseException | DataException e) {
+    } catch (DataException e) {
       throw e;
     } catch (Exception e) {
+      // Iceberg's thread pools and Avro wrap a failure that names its file already.
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        if (cause instanceof WarehouseException named) {
+          throw named;
+        }
+      }
       throw new WarehouseException("read", location, e);
     }
   }

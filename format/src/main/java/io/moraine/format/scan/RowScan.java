@@ -17,7 +17,6 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
-import org.apache.iceberg.BaseMetadataTable;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
@@ -70,21 +69,7 @@ public record RowScan(Table table, Schema columns, Expression filter, long limit
 
   /** The files that may hold a row that passes, in order, each with all of its deletes. */
   public List<FileScanTask> tasks() {
-    boolean isMetadata = table instanceof BaseMetadataTable;
-    Expression pruning =
-        isMetadata
-            ? Expressions.alwaysTrue()
-            : Conditions.pruning(filter, table.schema(), Set.of());
-    List<FileScanTask> tasks = new ArrayList<>();
-    // With residuals Iceberg also prunes equality deletes, by columns that are not in their key.
-    try (var planned =
-        new Guarded<>(
-            "the manifests of " + table.location(),
-            () -> table.newScan().filter(pruning).ignoreResiduals().planFiles())) {
-      planned.forEach(tasks::add);
-    } catch (IOException e) {
-      throw new WarehouseException("read", table.location(), e);
-    }
+    List<FileScanTask> tasks = ScanPlan.of(table, filter);
     tasks.forEach(TaskReader::checkReadable);
     tasks.sort(OLDEST_FIRST);
     return tasks;
