@@ -36,6 +36,13 @@ final class CellHash {
     sums.add(row, mixHigh(value ^ highSeed), mixLow(value + lowSeed));
   }
 
+  /** Takes each row's value from the same place. The JIT turns this loop into vector code. */
+  void addNumbers(long[] values, Hashes sums, int from, int to) {
+    for (int row = from; row < to; row++) {
+      addNumber(values[row], sums, row);
+    }
+  }
+
   void addBytes(byte[] bytes, int from, int to, Hashes sums, int row) {
     long high = mixHigh(~highSeed + (to - from));
     long low = mixLow(~lowSeed + (to - from));

@@ -14,10 +14,11 @@ final class ConstantColumn implements ColumnCursor {
   }
 
   @Override
-  public void hash(int firstRow, int count, Hashes sums) {
+  public CellWriter hash(int firstRow, int count, Hashes sums) {
     for (int row = 0; row < count; row++) {
       sums.add(row, hashed, 0);
     }
+    return this;
   }
 
   @Override

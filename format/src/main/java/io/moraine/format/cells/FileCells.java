@@ -1,5 +1,6 @@
 package io.moraine.format.cells;
 
+import com.github.luben.zstd.ZstdDecompressCtx;
 import io.moraine.format.scan.TaskReader;
 import io.moraine.format.storage.WarehouseException;
 import java.io.IOException;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileCells implements AutoCloseable {
   public static final int BATCH_ROWS = ColumnCursor.BATCH_ROWS;
+  public static final int MAX_KEPT_BYTES = ColumnCursor.MAX_KEPT_BYTES;
 
   private static final int ALL_READ_AHEAD_BYTES = 8 << 20;
   private static final int MIN_READ_AHEAD_BYTES = 16 << 10;
@@ -31,14 +33,14 @@ public final class FileCells implements AutoCloseable {
   private final Holding held;
   private final StockColumns stock;
   private final List<ColumnCursor> columns = new ArrayList<>();
-  private final int[] starts;
+  private final RowCells rows;
   private @Nullable SeekableInputStream in;
+  private @Nullable ZstdDecompressCtx zstd;
 
   public FileCells(DataSource source, Schema schema, Meter meter) {
     this.source = source;
     this.held = new Holding(meter);
     this.stock = new StockColumns(source, held);
-    this.starts = new int[schema.columns().size() + 1];
     DataFile file = source.file();
     try {
       if (file.format() == FileFormat.PARQUET) {
@@ -51,6 +53,7 @@ public final class FileCells implements AutoCloseable {
       close();
       throw failure(e);
     }
+    this.rows = new RowCells(file.location(), columns);
   }
 
   private void addParquetColumns(Schema schema, SeekableInputStream stream) throws IOException {
@@ -61,11 +64,11 @@ public final class FileCells implements AutoCloseable {
         .forEach(stored -> storedById.put(stored.getId().intValue(), stored));
     Map<String, List<ColumnChunkMetaData>> chunksByName = footer.chunks();
     Map<Integer, @Nullable Object> constants = TaskReader.constants(source.task(), schema);
-    var scratch = new FlatColumn.Scratch();
+    var scratch = new PageCursor.Scratch();
     int readAhead =
         Math.max(
             MIN_READ_AHEAD_BYTES,
-            Math.min(MAX_READ_AHEAD_BYTES, ALL_READ_AHEAD_BYTES / starts.length));
+            Math.min(MAX_READ_AHEAD_BYTES, ALL_READ_AHEAD_BYTES / (schema.columns().size() + 1)));
     for (Types.NestedField field : schema.columns()) {
       var stored = storedById.get(field.fieldId());
       Type type = field.type();
@@ -75,7 +78,7 @@ public final class FileCells implements AutoCloseable {
       } else {
         List<ColumnChunkMetaData> chunks = chunksByName.getOrDefault(stored.getName(), List.of());
         if (Footer.isFlat(stored, type, chunks)) {
-          var pages = new PageStream(stream, readAhead, held);
+          var pages = new PageStream(stream, readAhead, this::zstd, held);
           columns.add(
               new FlatColumn(
                   stored.asPrimitiveType(), type, chunks, pages, nextHash(), scratch, held));
@@ -97,6 +100,14 @@ public final class FileCells implements AutoCloseable {
     return byLeaf.values().stream().mapToLong(Long::longValue).sum();
   }
 
+  /** One serves all pages, since making it costs as much as unpacking a small one. */
+  private ZstdDecompressCtx zstd() {
+    if (zstd == null) {
+      zstd = new ZstdDecompressCtx();
+    }
+    return zstd;
+  }
+
   private CellHash nextHash() {
     return CellHash.ofColumn(columns.size());
   }
@@ -104,46 +115,53 @@ public final class FileCells implements AutoCloseable {
   /**
    * Hashes up to {@link #BATCH_ROWS} consecutive rows. Within one process, equal rows of any two
    * files get the same hash.
+   *
+   * @return the same rows, which any one thread may read later without the file. They keep their
+   *     pages in memory. Null if Iceberg's reader decodes a column, or the rows are very large
    */
-  public void hash(int firstRow, int count, Hashes into) {
+  public @Nullable RowCells hash(int firstRow, int count, Hashes into) {
     into.clear(count);
+    List<CellWriter> kept = new ArrayList<>(columns.size());
+    long unpacked = 0;
     try {
       for (ColumnCursor column : columns) {
-        column.hash(firstRow, count, into);
+        unpacked -= column.unpackedBytes();
+        CellWriter again = column.hash(firstRow, count, into);
+        unpacked += column.unpackedBytes();
+        if (again != null && unpacked <= MAX_KEPT_BYTES) {
+          kept.add(again);
+        }
       }
     } catch (IOException | RuntimeException e) {
       throw failure(e);
     }
+    return kept.size() < columns.size() ? null : new RowCells(source.file().location(), kept);
   }
 
-  /** Replaces the buffer's content with a row's values. */
-  public void read(int row, CellBuffer into) {
-    into.clear();
-    try {
-      for (int i = 0; i < columns.size(); i++) {
-        columns.get(i).write(row, into);
-        starts[i + 1] = into.size();
-      }
-    } catch (IOException | RuntimeException e) {
-      throw failure(e);
+  /** It grows by all that the result of {@link #hash} may keep in memory. */
+  public long unpackedBytes() {
+    long bytes = 0;
+    for (ColumnCursor column : columns) {
+      bytes += column.unpackedBytes();
     }
+    return bytes;
   }
 
-  /** Where a column starts in the row that was read last, and so where the one before it ends. */
-  public int startOf(int column) {
-    return starts[column];
+  public RowCells rows() {
+    return rows;
   }
 
   private WarehouseException failure(Exception cause) {
-    return cause instanceof WarehouseException named
-        ? named
-        : new WarehouseException("read", source.file().location(), cause);
+    return RowCells.failure(source.file().location(), cause);
   }
 
   @Override
   public void close() {
     try (held;
         stock) {
+      if (zstd != null) {
+        zstd.close();
+      }
       if (in != null) {
         in.close();
       }

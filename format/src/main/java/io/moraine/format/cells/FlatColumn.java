@@ -3,6 +3,9 @@ package io.moraine.format.cells;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.iceberg.types.Type;
@@ -14,28 +17,23 @@ import org.jspecify.annotations.Nullable;
 
 /** A top-level Parquet column in the plain or the dictionary encoding. */
 final class FlatColumn implements ColumnCursor {
+  /** Booleans are stored as bits, which serve as ids of these. */
+  private static final byte[] BOOLEANS = Arrays.copyOf(new byte[] {0, 1}, 2 + Long.BYTES);
+
   private final PrimitiveType stored;
   private final Type type;
   private final Iterator<ColumnChunkMetaData> chunks;
   private final PageStream pages;
   private final CellHash hash;
-  private final Scratch scratch;
-  private final PageDictionary dictionary;
+  private final PageCursor.Scratch scratch;
+  private final Meter meter;
 
   private long chunkEnd;
   private long pageEnd;
-  private int row;
-  private byte[] page = new byte[0];
-  private @Nullable RunDecoder presence;
-  private @Nullable RunDecoder ids;
-  private @Nullable PlainValues plain;
-
-  /** Working space, which the columns of one file share. */
-  static final class Scratch {
-    private final int[] presence = new int[BATCH_ROWS];
-    private final int[] ids = new int[BATCH_ROWS];
-    private final Hashes values = new Hashes(BATCH_ROWS);
-  }
+  private long unpackedBytes;
+  private long heldBytes;
+  private @Nullable PageDictionary dictionary;
+  private @Nullable PageCursor page;
 
   FlatColumn(
       PrimitiveType stored,
@@ -43,7 +41,7 @@ final class FlatColumn implements ColumnCursor {
       List<ColumnChunkMetaData> chunks,
       PageStream pages,
       CellHash hash,
-      Scratch scratch,
+      PageCursor.Scratch scratch,
       Meter meter) {
     this.stored = stored;
     this.type = type;
@@ -51,92 +49,68 @@ final class FlatColumn implements ColumnCursor {
     this.pages = pages;
     this.hash = hash;
     this.scratch = scratch;
-    this.dictionary = new PageDictionary(stored, type, hash, meter);
+    this.meter = meter;
   }
 
   @Override
-  public void hash(int firstRow, int count, Hashes sums) throws IOException {
+  public @Nullable CellWriter hash(int firstRow, int count, Hashes sums) throws IOException {
+    Deque<PageCursor> kept = new ArrayDeque<>(2);
+    long keptUntil = unpackedBytes + MAX_KEPT_BYTES;
     for (int done = 0; done < count; ) {
-      moveTo(firstRow + done);
-      int step = (int) Math.min(count - done, pageEnd - row);
-      int present = takeRows(step);
-      if (present == step) {
-        hashValues(sums, done, done + step);
-      } else {
-        scratch.values.clear(present);
-        hashValues(scratch.values, 0, present);
-        for (int i = 0, value = 0; i < step; i++) {
-          if (scratch.presence[i] != 0) {
-            sums.add(done + i, scratch.values, value++);
-          }
-        }
+      PageCursor cursor = pageOf(firstRow + done);
+      cursor.moveTo(firstRow + done);
+      if (unpackedBytes <= keptUntil) {
+        kept.add(cursor.copy());
       }
-      done += step;
+      int until = (int) Math.min(count, pageEnd - firstRow);
+      cursor.hash(hash, sums, done, until, scratch);
+      done = until;
     }
-  }
-
-  private void hashValues(Hashes sums, int from, int to) throws IOException {
-    if (ids != null) {
-      ids.read(scratch.ids, to - from);
-      dictionary.hash(scratch.ids, sums, from, to);
-    } else {
-      requireNonNull(plain).hash(hash, sums, from, to);
+    if (unpackedBytes > keptUntil) {
+      return null;
     }
+    return (row, out) -> {
+      while (row >= kept.element().end()) {
+        kept.remove();
+      }
+      kept.element().write(row, out);
+    };
   }
 
   @Override
-  public void write(int wanted, CellBuffer out) throws IOException {
-    moveTo(wanted);
-    if (takeRows(1) == 0) {
-      out.mark(Cells.ABSENT);
-    } else if (ids != null) {
-      ids.read(scratch.ids, 1);
-      dictionary.write(scratch.ids[0], out);
-    } else {
-      requireNonNull(plain).write(out);
-    }
+  public void write(int row, CellBuffer out) throws IOException {
+    pageOf(row).write(row, out);
   }
 
-  /** Moves past some rows of this page, and returns how many of them have a value. */
-  private int takeRows(int count) throws IOException {
-    row += count;
-    if (presence == null) {
-      return count;
-    }
-    presence.read(scratch.presence, count);
-    int present = 0;
-    for (int i = 0; i < count; i++) {
-      present += scratch.presence[i];
-    }
-    return present;
+  @Override
+  public long unpackedBytes() {
+    return unpackedBytes;
   }
 
-  private void moveTo(int wanted) throws IOException {
+  private PageCursor pageOf(int wanted) throws IOException {
     while (wanted >= pageEnd) {
       nextPage(wanted);
     }
-    while (row < wanted) {
-      int present = takeRows(presence == null ? wanted - row : Math.min(wanted - row, BATCH_ROWS));
-      if (ids != null) {
-        ids.skip(present);
-      } else {
-        requireNonNull(plain).skip(present);
-      }
-    }
+    return requireNonNull(page);
   }
 
   /** Opens the next page if it holds the wanted row, and otherwise passes it unread. */
   private void nextPage(int wanted) throws IOException {
+    page = null;
     while (wanted >= chunkEnd) {
       ColumnChunkMetaData chunk = chunks.next();
       pages.start(chunk);
-      dictionary.forget();
+      dictionary = null;
       pageEnd = chunkEnd;
       chunkEnd += chunk.getValueCount();
     }
     PageHeader header = pages.nextHeader();
+    int size = header.getUncompressed_page_size();
     if (header.isSetDictionary_page_header()) {
-      dictionary.read(pages, header);
+      dictionary =
+          new PageDictionary(
+              new PlainValues(stored, type, unpack(header), 0, size),
+              header.getDictionary_page_header().getNum_values());
       return;
     }
     int count =
@@ -145,19 +119,27 @@ final class FlatColumn implements ColumnCursor {
             : header.isSetData_page_header_v2()
                 ? header.getData_page_header_v2().getNum_values()
                 : 0;
-    row = (int) pageEnd;
     pageEnd += count;
     if (count < 0 || pageEnd > chunkEnd || header.getCompressed_page_size() < 0) {
       throw new IOException("a page is damaged");
     } else if (wanted >= pageEnd) {
       pages.skipPage(header);
     } else {
-      page = pages.readPage(header, page);
-      openPage(header, count);
+      page = open(unpack(header), header, count);
     }
   }
 
-  private void openPage(PageHeader header, int count) throws IOException {
+  /** Into a new array, since a kept cursor may still be in the last one. */
+  private byte[] unpack(PageHeader header) throws IOException {
+    int size = header.getUncompressed_page_size();
+    long held = size + (dictionary == null ? 0 : dictionary.heapBytes());
+    meter.hold(held - heldBytes);
+    heldBytes = held;
+    unpackedBytes += size;
+    return pages.readPage(header);
+  }
+
+  private PageCursor open(byte[] bytes, PageHeader header, int count) throws IOException {
     boolean isOptional = stored.isRepetition(org.apache.parquet.schema.Type.Repetition.OPTIONAL);
     int levelsStart = 0;
     int start = 0;
@@ -167,34 +149,46 @@ final class FlatColumn implements ColumnCursor {
       if (isOptional) {
         requireEncoding(header.getData_page_header().getDefinition_level_encoding(), Encoding.RLE);
         levelsStart = Integer.BYTES;
-        start = levelsStart + (int) (long) CellHash.LONGS.get(page, 0);
+        start = levelsStart + (int) (long) CellHash.LONGS.get(bytes, 0);
       }
     } else {
       encoding = header.getData_page_header_v2().getEncoding();
       levelsStart = header.getData_page_header_v2().getRepetition_levels_byte_length();
       start = levelsStart + header.getData_page_header_v2().getDefinition_levels_byte_length();
     }
-    presence = isOptional ? new RunDecoder(page, levelsStart, start, 1) : null;
-    if (presence != null && presence.startsWithOnes(count)) {
-      presence = null;
-    }
-    openValues(encoding, start, header.getUncompressed_page_size());
+    RunDecoder presence = isOptional ? new RunDecoder(bytes, levelsStart, start, 1) : null;
+    int end = header.getUncompressed_page_size();
+    return new PageCursor(
+        (int) (pageEnd - count),
+        pageEnd,
+        presence == null || presence.startsWithOnes(count) ? null : presence,
+        ids(encoding, bytes, start, end),
+        dictionary(),
+        new PlainValues(stored, type, bytes, start, end));
   }
 
-  private void openValues(Encoding encoding, int start, int end) throws IOException {
-    boolean isBoolean = type.typeId() == Type.TypeID.BOOLEAN;
+  /** Null for plain values. */
+  private @Nullable RunDecoder ids(Encoding encoding, byte[] bytes, int start, int end)
+      throws IOException {
     if (encoding == Encoding.PLAIN_DICTIONARY || encoding == Encoding.RLE_DICTIONARY) {
-      ids = new RunDecoder(page, Math.min(start + 1, end), end, start < end ? page[start] : 0);
-    } else if (isBoolean && encoding == Encoding.RLE) {
-      ids = new RunDecoder(page, Math.min(start + Integer.BYTES, end), end, 1);
-    } else {
-      requireEncoding(encoding, Encoding.PLAIN);
-      ids = isBoolean ? RunDecoder.ofBits(page, start, end) : null;
-      plain = new PlainValues(stored, type, page, start, end);
+      return new RunDecoder(bytes, Math.min(start + 1, end), end, start < end ? bytes[start] : 0);
+    } else if (isBoolean() && encoding == Encoding.RLE) {
+      return new RunDecoder(bytes, Math.min(start + Integer.BYTES, end), end, 1);
     }
-    if (isBoolean) {
-      dictionary.useBooleans();
-    }
+    requireEncoding(encoding, Encoding.PLAIN);
+    return isBoolean() ? RunDecoder.ofBits(bytes, start, end) : null;
+  }
+
+  /** The chunk's own, else the booleans or an empty one. */
+  private PageDictionary dictionary() throws IOException {
+    int count = isBoolean() ? 2 : 0;
+    return dictionary == null || isBoolean()
+        ? new PageDictionary(new PlainValues(stored, type, BOOLEANS, 0, count), count)
+        : dictionary;
+  }
+
+  private boolean isBoolean() {
+    return type.typeId() == Type.TypeID.BOOLEAN;
   }
 
   private static void requireEncoding(Encoding found, Encoding expected) throws IOException {

@@ -4,30 +4,30 @@ import java.util.Arrays;
 
 /** The 128-bit hashes of consecutive rows or values, as two halves. */
 public final class Hashes {
-  /**
-   * The halves stand side by side, so that a look-up in a large dictionary misses the cache once.
-   */
-  private final long[] words;
+  private final long[] highs;
+  private final long[] lows;
 
   public Hashes(int capacity) {
-    words = new long[2 * capacity];
+    highs = new long[capacity];
+    lows = new long[capacity];
   }
 
   public long high(int index) {
-    return words[2 * index];
+    return highs[index];
   }
 
   public long low(int index) {
-    return words[2 * index + 1];
+    return lows[index];
   }
 
   void clear(int count) {
-    Arrays.fill(words, 0, 2 * count, 0);
+    Arrays.fill(highs, 0, count, 0);
+    Arrays.fill(lows, 0, count, 0);
   }
 
   void add(int index, long high, long low) {
-    words[2 * index] += high;
-    words[2 * index + 1] += low;
+    highs[index] += high;
+    lows[index] += low;
   }
 
   void add(int index, Hashes other, int otherIndex) {
@@ -36,12 +36,8 @@ public final class Hashes {
 
   /** Adds to consecutive hashes those that the ids choose. */
   void addChosen(int from, int count, Hashes other, int[] ids) {
-    long[] sums = words;
-    long[] chosen = other.words;
-    for (int i = 0, at = 2 * from; i < count; i++, at += 2) {
-      int id = 2 * ids[i];
-      sums[at] += chosen[id];
-      sums[at + 1] += chosen[id + 1];
+    for (int i = 0; i < count; i++) {
+      add(from + i, other, ids[i]);
     }
   }
 }

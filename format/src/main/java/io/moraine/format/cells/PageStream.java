@@ -1,11 +1,13 @@
 package io.moraine.format.cells;
 
-import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdDecompressCtx;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import org.apache.iceberg.io.IOUtil;
 import org.apache.iceberg.io.RangeReadable;
@@ -31,6 +33,7 @@ final class PageStream extends InputStream {
   private final SeekableInputStream file;
   private final int readAheadBytes;
   private final Meter meter;
+  private final Supplier<ZstdDecompressCtx> zstd;
   private CompressionCodecName codec = CompressionCodecName.UNCOMPRESSED;
   private byte[] buffer = new byte[0];
   private int at;
@@ -38,7 +41,9 @@ final class PageStream extends InputStream {
   private long nextOffset;
   private long chunkEnd;
 
-  PageStream(SeekableInputStream file, int readAheadBytes, Meter meter) {
+  PageStream(
+      SeekableInputStream file, int readAheadBytes, Supplier<ZstdDecompressCtx> zstd, Meter meter) {
+    this.zstd = zstd;
     this.file = file;
     this.readAheadBytes = readAheadBytes;
     this.meter = meter;
@@ -63,12 +68,12 @@ final class PageStream extends InputStream {
     nextOffset += header.getCompressed_page_size() - buffered;
   }
 
-  /** The page's content with eight bytes to spare, in the given array if it is large enough. */
-  byte[] readPage(PageHeader header, byte[] reusable) throws IOException {
+  /** The page's content with eight bytes to spare. */
+  byte[] readPage(PageHeader header) throws IOException {
     int stored = header.getCompressed_page_size();
     int size = header.getUncompressed_page_size();
     require(stored);
-    byte[] page = atLeast(Math.addExact(size, Long.BYTES), reusable);
+    byte[] page = new byte[Math.addExact(size, Long.BYTES)];
     int plain = codec == CompressionCodecName.UNCOMPRESSED ? stored : 0;
     if (plain == 0 && header.isSetData_page_header_v2()) {
       var second = header.getData_page_header_v2();
@@ -85,12 +90,19 @@ final class PageStream extends InputStream {
       throw new IOException("a page is not of the size that it states");
     }
     at += stored;
+    // A wide table cannot afford a buffer as large as its dictionary for every column.
+    if (buffer.length > 2 * readAheadBytes) {
+      meter.hold((long) filled - at - buffer.length);
+      buffer = Arrays.copyOfRange(buffer, at, filled);
+      filled -= at;
+      at = 0;
+    }
     return page;
   }
 
   private long decompress(int from, int length, byte[] page, int to, int size) throws IOException {
     if (codec == CompressionCodecName.ZSTD) {
-      return Zstd.decompressByteArray(page, to, size, buffer, from, length);
+      return zstd.get().decompressByteArray(page, to, size, buffer, from, length);
     } else if (codec == CompressionCodecName.SNAPPY) {
       // Snappy's native code trusts that the array is large enough.
       return Snappy.uncompressedLength(buffer, from, length) == size

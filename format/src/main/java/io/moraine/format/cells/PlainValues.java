@@ -35,6 +35,37 @@ final class PlainValues {
     this.end = end;
   }
 
+  private PlainValues(PlainValues other, int start) {
+    stored = other.stored;
+    isBytes = other.isBytes;
+    isDecimal = other.isDecimal;
+    width = other.width;
+    page = other.page;
+    end = other.end;
+    position = start;
+  }
+
+  PlainValues copy() {
+    return at(position);
+  }
+
+  /** A copy at another value. */
+  PlainValues at(int start) {
+    return new PlainValues(this, start);
+  }
+
+  boolean hasOneWidth() {
+    return stored != PrimitiveTypeName.BINARY;
+  }
+
+  int width() {
+    return width;
+  }
+
+  int bytesLeft() {
+    return end - position;
+  }
+
   /** Where each of the next values starts. */
   int[] positions(int count) throws IOException {
     int[] starts = new int[count];
@@ -45,12 +76,8 @@ final class PlainValues {
     return starts;
   }
 
-  void moveTo(int start) {
-    position = start;
-  }
-
   void skip(int count) throws IOException {
-    if (stored != PrimitiveTypeName.BINARY) {
+    if (hasOneWidth()) {
       advance((long) count * width);
       return;
     }
@@ -59,15 +86,34 @@ final class PlainValues {
     }
   }
 
-  void hash(CellHash hash, Hashes sums, int from, int to) throws IOException {
+  /** The numbers are working space, at least as long as {@code to}. */
+  void hash(CellHash hash, Hashes sums, int from, int to, long[] numbers) throws IOException {
     if (isBytes) {
       hashBytes(hash, sums, from, to);
       return;
     }
     int at = advance((long) (to - from) * width);
     for (int row = from; row < to; row++, at += width) {
-      hash.addNumber(numberAt(at), sums, row);
+      numbers[row] = numberAt(at);
     }
+    hash.addNumbers(numbers, sums, from, to);
+  }
+
+  /** Hashes the values that start at these positions, and stays where it is. */
+  void hashAt(int[] starts, CellHash hash, Hashes sums, int from, int to, long[] numbers)
+      throws IOException {
+    if (isBytes) {
+      PlainValues value = copy();
+      for (int row = from; row < to; row++) {
+        value.position = starts[row - from];
+        value.hashBytes(hash, sums, row, row + 1);
+      }
+      return;
+    }
+    for (int row = from; row < to; row++) {
+      numbers[row] = numberAt(starts[row - from]);
+    }
+    hash.addNumbers(numbers, sums, from, to);
   }
 
   private void hashBytes(CellHash hash, Hashes sums, int from, int to) throws IOException {

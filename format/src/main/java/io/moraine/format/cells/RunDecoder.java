@@ -26,6 +26,17 @@ final class RunDecoder {
     this.bitWidth = bitWidth;
   }
 
+  private RunDecoder(RunDecoder other) {
+    page = other.page;
+    end = other.end;
+    bitWidth = other.bitWidth;
+    nextRun = other.nextRun;
+    leftInRun = other.leftInRun;
+    isPacked = other.isPacked;
+    repeated = other.repeated;
+    bit = other.bit;
+  }
+
   /** Plain booleans are one packed run without a header. */
   static RunDecoder ofBits(byte[] page, int start, int end) throws IOException {
     var bits = new RunDecoder(page, end, end, 1);
@@ -33,6 +44,10 @@ final class RunDecoder {
     bits.bit = (long) start * Byte.SIZE;
     bits.leftInRun = (long) (end - start) * Byte.SIZE;
     return bits;
+  }
+
+  RunDecoder copy() {
+    return new RunDecoder(this);
   }
 
   /** Whether one run says that the next values are all 1. */
@@ -53,6 +68,32 @@ final class RunDecoder {
     }
   }
 
+  int next() throws IOException {
+    int step = available(1);
+    leftInRun -= step;
+    int value = isPacked ? (int) (wordAt(bit) & ((1L << bitWidth) - 1)) : repeated;
+    bit += bitWidth;
+    return value;
+  }
+
+  /** Moves past values of one bit each, and returns how many of them are 1. */
+  int countOnes(int count) throws IOException {
+    int ones = 0;
+    for (int done = 0; done < count; ) {
+      int step = available(count - done);
+      if (isPacked) {
+        step = Math.min(step, Integer.SIZE);
+        ones += Long.bitCount(wordAt(bit) & ((1L << step) - 1));
+        bit += step;
+      } else {
+        ones += step * repeated;
+      }
+      leftInRun -= step;
+      done += step;
+    }
+    return ones;
+  }
+
   void skip(int count) throws IOException {
     for (int done = 0; done < count; ) {
       int step = available(count - done);
@@ -66,9 +107,14 @@ final class RunDecoder {
     long mask = (1L << bitWidth) - 1;
     long at = bit;
     for (int i = from; i < to; i++, at += bitWidth) {
-      values[i] = (int) (((long) CellHash.LONGS.get(page, (int) (at >>> 3)) >>> (at & 7)) & mask);
+      values[i] = (int) (wordAt(at) & mask);
     }
     bit = at;
+  }
+
+  /** At least 56 bits from this one on. */
+  private long wordAt(long at) {
+    return (long) CellHash.LONGS.get(page, (int) (at >>> 3)) >>> (at & 7);
   }
 
   private int available(int wanted) throws IOException {

@@ -37,13 +37,14 @@ final class StockColumns implements Closeable {
     hashes.add(hash);
     return new ColumnCursor() {
       @Override
-      public void hash(int firstRow, int count, Hashes sums) throws IOException {
+      public @Nullable CellWriter hash(int firstRow, int count, Hashes sums) throws IOException {
         for (int row = 0; index == 0 && row < count; row++) {
           Record record = at(firstRow + row);
           for (int i = 0; i < fields.size(); i++) {
             hashes.get(i).add(fields.get(i).type(), record.get(i), sums, row);
           }
         }
+        return null;
       }
 
       @Override

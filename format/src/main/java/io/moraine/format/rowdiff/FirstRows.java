@@ -81,9 +81,9 @@ public final class FirstRows {
           var shown = new FileCells(live.sourceOf(task), scan.columns(), meter)) {
         while (positions.hasNext()) {
           int position = positions.next();
-          tested.read(position, row);
+          tested.rows().read(position, row);
           if (test.passes().test(decoded(row, test.columns()))) {
-            shown.read(position, row);
+            shown.rows().read(position, row);
             if (!taker.test(decoded(row, scan.columns()))) {
               return true;
             }

@@ -3,7 +3,11 @@ package io.moraine.format.rowdiff;
 import io.moraine.format.cells.FileCells;
 import io.moraine.format.cells.Hashes;
 import io.moraine.format.cells.Meter;
+import io.moraine.format.cells.RowCells;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
@@ -11,7 +15,10 @@ import org.roaringbitmap.PeekableIntIterator;
 /** The hashes of one side's rows. A worker fills the next block while the caller takes this one. */
 final class HashedRows implements AutoCloseable {
   private static final int STRIDE = 3;
-  private static final int MAX_BLOCK_ROWS = 32 * FileCells.BATCH_ROWS;
+  private static final int MAX_BLOCK_ROWS = 16 * FileCells.BATCH_ROWS;
+
+  /** Small files or scattered rows make many batches, and each has a cursor for every column. */
+  private static final int MAX_KEPT_BATCHES = 128;
 
   private final List<Slice> slices;
   private final Meter meter;
@@ -25,10 +32,18 @@ final class HashedRows implements AutoCloseable {
   private CompletableFuture<Block> coming;
   private int at;
 
+  private record Kept(RowCells cells, int end) {}
+
   /** For each row the two halves of its hash, and its {@link Sieve#rowId}. */
   private static final class Block {
     private final long[] words;
     private int length;
+
+    /** The batches whose rows can still be read, by where each starts among the words. */
+    private final NavigableMap<Integer, Kept> kept = new TreeMap<>();
+
+    private long unpackedBytes;
+    private long heldBytes;
 
     Block(int rows) {
       words = new long[rows * STRIDE];
@@ -68,6 +83,12 @@ final class HashedRows implements AutoCloseable {
     return current.words[at + 2];
   }
 
+  /** Where the current row can be read without unpacking anything, if there is such a place. */
+  @Nullable RowCells cells() {
+    Map.Entry<Integer, Kept> batch = current.kept.floorEntry(at);
+    return batch == null || at >= batch.getValue().end ? null : batch.getValue().cells;
+  }
+
   void advance() {
     at += STRIDE;
   }
@@ -87,6 +108,10 @@ final class HashedRows implements AutoCloseable {
   /** Leaves it empty at the end. */
   private synchronized Block fill(Block block) {
     block.length = 0;
+    block.kept.clear();
+    meter.hold(-block.heldBytes);
+    block.heldBytes = 0;
+    block.unpackedBytes = 0;
     while (block.length + FileCells.BATCH_ROWS * STRIDE <= block.words.length) {
       if (file != null && rows != null && rows.hasNext()) {
         addBatch(file, rows, block);
@@ -100,13 +125,34 @@ final class HashedRows implements AutoCloseable {
   private void addBatch(FileCells from, PeekableIntIterator wanted, Block block) {
     int first = wanted.peekNext();
     int count = Math.min(FileCells.BATCH_ROWS, slices.get(index).rows().last() + 1 - first);
-    from.hash(first, count, batch);
-    while (wanted.hasNext() && wanted.peekNext() - first < count) {
-      int row = wanted.next();
-      block.words[block.length++] = batch.high(row - first);
-      block.words[block.length++] = batch.low(row - first);
-      block.words[block.length++] = Sieve.rowId(isAfter, index, row);
+    int start = block.length;
+    block.unpackedBytes -= from.unpackedBytes();
+    RowCells cells = from.hash(first, count, batch);
+    block.unpackedBytes += from.unpackedBytes();
+    if (slices.get(index).rows().contains(first, (long) first + count)) {
+      for (int i = 0; i < count; i++) {
+        add(block, first, i);
+      }
+      wanted.advanceIfNeeded(first + count);
+    } else {
+      while (wanted.hasNext() && wanted.peekNext() - first < count) {
+        add(block, first, wanted.next() - first);
+      }
     }
+    if (cells != null
+        && block.unpackedBytes <= FileCells.MAX_KEPT_BYTES
+        && block.kept.size() < MAX_KEPT_BATCHES) {
+      meter.hold(block.unpackedBytes - block.heldBytes);
+      block.heldBytes = block.unpackedBytes;
+      block.kept.put(start, new Kept(cells, block.length));
+    }
+  }
+
+  private void add(Block block, int first, int offset) {
+    block.words[block.length] = batch.high(offset);
+    block.words[block.length + 1] = batch.low(offset);
+    block.words[block.length + 2] = Sieve.rowId(isAfter, index, first + offset);
+    block.length += STRIDE;
   }
 
   private boolean openNext() {

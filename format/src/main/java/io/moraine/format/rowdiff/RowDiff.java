@@ -100,8 +100,9 @@ public final class RowDiff implements Iterator<RowChange>, AutoCloseable {
     if (changes == null) {
       var sorter = new SpillSorter(resources.scratch(), resources.memoryBytes());
       try (var workers = new Workers(resources.threads())) {
-        List<Slice> pieces =
-            Sieve.sift(slices, resources, workers).stream().flatMap(this::pieces).toList();
+        Sieve.Rest rest = Sieve.sift(slices, key, resources, workers);
+        rest.built().forEach(row -> add(row, sorter));
+        List<Slice> pieces = rest.unread().stream().flatMap(this::pieces).toList();
         workers.map(pieces, piece -> read(piece, sorter));
       }
       sorted = sorter.sorted();
@@ -129,15 +130,18 @@ public final class RowDiff implements Iterator<RowChange>, AutoCloseable {
     var row = new CellBuffer();
     try (FileCells file = slice.open(resources.meter())) {
       for (IntIterator positions = slice.rows().getIntIterator(); positions.hasNext(); ) {
-        file.read(positions.next(), row);
-        SpillSorter.Keyed encoded = SortedRow.of(file, row, slice, key);
-        resources.meter().hold((long) encoded.key().length + ROW_OVERHEAD_BYTES);
-        synchronized (sorter) {
-          sorter.add(encoded.key(), encoded.value());
-        }
+        file.rows().read(positions.next(), row);
+        add(SortedRow.of(file.rows(), row, slice, key), sorter);
       }
     }
     return slice;
+  }
+
+  private void add(SpillSorter.Keyed row, SpillSorter sorter) {
+    resources.meter().hold((long) row.key().length + ROW_OVERHEAD_BYTES);
+    synchronized (sorter) {
+      sorter.add(row.key(), row.value());
+    }
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -28,32 +29,42 @@ final class Sieve {
   private static final int ROW_BYTES = 256;
 
   private static final int MAX_EQUAL_ROWS = 1 << 18;
+
+  /** A longer run of rows without an equal has mostly just moved, or else lies in few pages. */
+  private static final int MAX_EARLY_RUN = 32;
+
   private static final byte[] NOTHING = {};
 
   private final List<Slice> slices;
   private final List<RoaringBitmap> kept;
   private final PendingRows pending;
   private final SpillSorter overflow;
+  private final EarlyRows early;
+  private final List<SpillSorter.Keyed> built = new ArrayList<>();
   private boolean hasOverflowed;
+  private long rowsOutOfStep;
 
-  private Sieve(List<Slice> slices, Resources resources, Meter held) {
+  /** The rows that did not cancel: some built already, and slices of the others, none empty. */
+  record Rest(List<SpillSorter.Keyed> built, List<Slice> unread) {}
+
+  private Sieve(List<Slice> slices, RowKey key, Resources resources, Meter held) {
     this.slices = slices;
     this.kept = slices.stream().map(slice -> new RoaringBitmap()).toList();
     this.pending = new PendingRows(resources.memoryBytes(), held);
+    this.early = new EarlyRows(key, resources.memoryBytes(), held);
     this.overflow = new SpillSorter(resources.scratch(), resources.memoryBytes() / 4);
   }
 
-  /** The slices without rows that cancel. None is empty. */
-  static List<Slice> sift(List<Slice> slices, Resources resources, Workers workers) {
+  static Rest sift(List<Slice> slices, RowKey key, Resources resources, Workers workers) {
     long after = Slice.rowCount(slices.stream().filter(slice -> slice.side().isAfter()).toList());
     long before = Slice.rowCount(slices) - after;
     long fewer = Math.min(before, after);
     if (fewer * LOPSIDED <= Math.max(before, after)
         || (fewer < MIN_ROWS && fewer * ROW_BYTES < resources.memoryBytes())) {
-      return slices;
+      return new Rest(List.of(), slices);
     }
     try (var held = new Holding(resources.meter())) {
-      var sieve = new Sieve(slices, resources, held);
+      var sieve = new Sieve(slices, key, resources, held);
       sieve.walk(workers, held);
       return sieve.rest();
     }
@@ -66,6 +77,14 @@ final class Sieve {
 
   static boolean isAfter(long rowId) {
     return rowId < 0;
+  }
+
+  static int sliceOf(long rowId) {
+    return (int) ((rowId & Long.MAX_VALUE) >>> Integer.SIZE);
+  }
+
+  static int positionOf(long rowId) {
+    return (int) rowId;
   }
 
   /**
@@ -82,6 +101,7 @@ final class Sieve {
         if (before.high() == after.high() && before.low() == after.low()) {
           before.advance();
           after.advance();
+          rowsOutOfStep = 0;
         } else if (!cancels(takesBefore ? before : after)) {
           takesBefore = !takesBefore;
         }
@@ -100,6 +120,9 @@ final class Sieve {
       pending.drain(this::spill);
     }
     boolean cancels = pending.cancelOrAdd(side.high(), side.low(), side.rowId());
+    if (!cancels && rowsOutOfStep++ < MAX_EARLY_RUN) {
+      early.offer(side, slices);
+    }
     side.advance();
     return cancels;
   }
@@ -110,17 +133,19 @@ final class Sieve {
         NOTHING);
   }
 
-  private List<Slice> rest() {
+  private Rest rest() {
     if (hasOverflowed) {
       pending.drain(this::spill);
       matchOverflow();
     } else {
       pending.drain((high, low, row) -> keep(row));
     }
-    return IntStream.range(0, slices.size())
-        .filter(index -> !kept.get(index).isEmpty())
-        .mapToObj(index -> slices.get(index).with(kept.get(index)))
-        .toList();
+    return new Rest(
+        built,
+        IntStream.range(0, slices.size())
+            .filter(index -> !kept.get(index).isEmpty())
+            .mapToObj(index -> slices.get(index).with(kept.get(index)))
+            .toList());
   }
 
   /** Equal hashes arrive together, those of the earlier side first. */
@@ -151,6 +176,11 @@ final class Sieve {
   }
 
   private void keep(long row) {
-    kept.get((int) ((row & Long.MAX_VALUE) >>> Integer.SIZE)).add((int) row);
+    SpillSorter.Keyed values = early.take(row);
+    if (values == null) {
+      kept.get(sliceOf(row)).add(positionOf(row));
+    } else {
+      built.add(values);
+    }
   }
 }

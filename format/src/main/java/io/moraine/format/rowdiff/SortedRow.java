@@ -3,7 +3,7 @@ package io.moraine.format.rowdiff;
 import io.moraine.format.cells.CellBuffer;
 import io.moraine.format.cells.CellReader;
 import io.moraine.format.cells.Cells;
-import io.moraine.format.cells.FileCells;
+import io.moraine.format.cells.RowCells;
 import io.moraine.format.spill.SpillSorter;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ final class SortedRow {
   }
 
   /** The row that was read last, for a {@link SpillSorter}. */
-  static SpillSorter.Keyed of(FileCells file, CellBuffer row, Slice slice, RowKey key) {
+  static SpillSorter.Keyed of(RowCells file, CellBuffer row, Slice slice, RowKey key) {
     var sorted = new CellBuffer();
     boolean hasWholeKey = true;
     for (RowKey.Part part : key.parts()) {

@@ -1,5 +1,6 @@
 package io.moraine.format.cells;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,10 +12,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseFileScanTask;
@@ -28,6 +32,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.avro.Avro;
+import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.avro.DataWriter;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
@@ -73,7 +78,7 @@ class FileCellsTest {
         if (row == file.file().recordCount() - 1 || random.nextInt(100) < percent) {
           expected.clear();
           read.columns().forEach(f -> Cells.write(f.type(), record.getField(f.name()), expected));
-          cells.read(row, actual);
+          cells.rows().read(row, actual);
           assertThat(actual.toArray()).as("row %d: %s", row, record).isEqualTo(expected.toArray());
         }
         row++;
@@ -108,6 +113,75 @@ class FileCellsTest {
                   column ->
                       Objects.deepEquals(rows.get(at).get(column), edited.get(at).get(column)));
       assertThat(before.get(i).equals(after.get(i))).as("row %d", i).isEqualTo(isEqual);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void hashedRowsCanBeReadAfterTheFileHasMovedOn(int seed) throws IOException {
+    var random = new Random(seed * 15485863L);
+    DataSource file = write(rows(random), FileFormat.PARQUET, WriterVersion.PARQUET_1_0, random);
+    var flat =
+        new Schema(SCHEMA.columns().stream().filter(f -> f.type().isPrimitiveType()).toList());
+
+    assertHashedRowsAreKept(file, flat, random);
+  }
+
+  /** Their values are hashed at each use, and not once for the dictionary. */
+  @Test
+  void largeDictionariesGiveTheHashesOfPlainPages() throws IOException {
+    var schema =
+        new Schema(
+            Types.NestedField.optional(1, "number", Types.LongType.get()),
+            Types.NestedField.optional(2, "text", Types.StringType.get()));
+    Record empty = GenericRecord.create(schema);
+    List<Record> rows =
+        IntStream.range(0, 80_000)
+            .mapToObj(
+                i -> i % 7 == 0 ? empty : empty.copy("number", i / 3L, "text", "value " + i / 3))
+            .toList();
+    List<List<List<Long>>> hashes = new ArrayList<>();
+    var random = new Random(1);
+    for (String hasDictionary : List.of("true", "false")) {
+      OutputFile out =
+          org.apache.iceberg.Files.localOutput(folder.resolve(hasDictionary + ".parquet").toFile());
+      FileAppender<Record> appender =
+          Parquet.write(out)
+              .schema(schema)
+              .createWriterFunc(GenericParquetWriter::create)
+              .set("parquet.enable.dictionary", hasDictionary)
+              .build();
+      DataSource file = write(rows, schema, out, appender);
+      hashes.add(hashes(file, schema, random));
+      assertHashedRowsAreKept(file, schema, random);
+    }
+    assertThat(hashes.get(0)).isEqualTo(hashes.get(1));
+    assertThat(new HashSet<>(hashes.get(0))).hasSize(80_000 / 3 + 2);
+  }
+
+  private static void assertHashedRowsAreKept(DataSource file, Schema schema, Random random)
+      throws IOException {
+    NavigableMap<Integer, RowCells> batches = new TreeMap<>();
+    try (var cells = new FileCells(file, schema, Meter.UNLIMITED)) {
+      for (int first = 0; first < file.file().recordCount(); ) {
+        int count = (int) Math.min(1 + random.nextInt(700), file.file().recordCount() - first);
+        batches.put(first, requireNonNull(cells.hash(first, count, new Hashes(count))));
+        first += count;
+      }
+    }
+    var expected = new CellBuffer();
+    var actual = new CellBuffer();
+    int row = 0;
+    try (var stock = file.reader().liveRows(file.task(), schema)) {
+      for (Record record : stock) {
+        if (random.nextInt(20) == 0) {
+          expected.clear();
+          schema.columns().forEach(f -> Cells.write(f.type(), record.getField(f.name()), expected));
+          batches.floorEntry(row).getValue().read(row, actual);
+          assertThat(actual.toArray()).as("row %d: %s", row, record).isEqualTo(expected.toArray());
+        }
+        row++;
+      }
     }
   }
 
@@ -148,9 +222,13 @@ class FileCellsTest {
   }
 
   private static List<List<Long>> hashes(DataSource file, Random random) {
+    return hashes(file, SCHEMA, random);
+  }
+
+  private static List<List<Long>> hashes(DataSource file, Schema schema, Random random) {
     List<List<Long>> all = new ArrayList<>();
     var batch = new Hashes(FileCells.BATCH_ROWS);
-    try (var cells = new FileCells(file, SCHEMA, Meter.UNLIMITED)) {
+    try (var cells = new FileCells(file, schema, Meter.UNLIMITED)) {
       while (all.size() < file.file().recordCount()) {
         int count =
             (int)
@@ -169,6 +247,16 @@ class FileCellsTest {
   }
 
   private DataSource write(List<Record> rows, FileFormat format, Random random) throws IOException {
+    return write(
+        rows,
+        format,
+        random.nextInt(3) == 0 ? WriterVersion.PARQUET_2_0 : WriterVersion.PARQUET_1_0,
+        random);
+  }
+
+  private DataSource write(
+      List<Record> rows, FileFormat format, WriterVersion version, Random random)
+      throws IOException {
     String path = folder.resolve(format.addExtension("f" + random.nextLong())).toString();
     OutputFile out = org.apache.iceberg.Files.localOutput(path);
     FileAppender<Record> appender =
@@ -177,8 +265,7 @@ class FileCellsTest {
             : Parquet.write(out)
                 .schema(SCHEMA)
                 .createWriterFunc(GenericParquetWriter::create)
-                .writerVersion(
-                    random.nextInt(3) == 0 ? WriterVersion.PARQUET_2_0 : WriterVersion.PARQUET_1_0)
+                .writerVersion(version)
                 .set(TableProperties.PARQUET_COMPRESSION, CODECS.get(random.nextInt(CODECS.size())))
                 .set(
                     TableProperties.PARQUET_PAGE_ROW_LIMIT, String.valueOf(50 << random.nextInt(7)))
@@ -189,13 +276,19 @@ class FileCellsTest {
                     TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
                     String.valueOf(20_000 << random.nextInt(6)))
                 .build();
+    return write(rows, SCHEMA, out, appender);
+  }
+
+  private static DataSource write(
+      List<Record> rows, Schema schema, OutputFile out, FileAppender<Record> appender)
+      throws IOException {
     try (appender) {
       appender.addAll(rows);
     }
     var spec = PartitionSpec.unpartitioned();
     DataFile file =
         DataFiles.builder(spec)
-            .withPath(path)
+            .withPath(out.location())
             .withFileSizeInBytes(appender.length())
             .withRecordCount(rows.size())
             .build();
@@ -203,10 +296,10 @@ class FileCellsTest {
         new BaseFileScanTask(
             file,
             new DeleteFile[0],
-            SchemaParser.toJson(SCHEMA),
+            SchemaParser.toJson(schema),
             PartitionSpecParser.toJson(spec),
             ResidualEvaluator.unpartitioned(Expressions.alwaysTrue())),
-        new TaskReader(IO, List.of(SCHEMA), Map.of()),
+        new TaskReader(IO, List.of(schema), Map.of()),
         null,
         IO);
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.moraine.core.merge.MergeOptions;
+import io.moraine.core.testing.Row;
 import io.moraine.core.testing.TableShape;
 import io.moraine.core.testing.TestLake;
 import io.moraine.core.testing.TestTable;
@@ -21,13 +22,14 @@ import io.moraine.format.storage.LocalFileIO;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
@@ -49,7 +51,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The diff's rules one by one, and the files that it opens. Each starts with ids 1 to 6. */
 class RowDiffTest {
-  private final Set<String> opened = ConcurrentHashMap.newKeySet();
+  private final Collection<String> opened = new ConcurrentLinkedQueue<>();
   private TestLake lake;
   private ScratchFolder scratch;
   private TestTable table;
@@ -104,6 +106,23 @@ class RowDiffTest {
     table.compact();
     assertThat(lake.head("main")).isNotEqualTo(before);
     assertThat(diff(before, "main")).isEmpty();
+  }
+
+  @Test
+  void scatteredChangesInARewrittenFileTakeOnePass() {
+    table.overwrite(
+        "a", LongStream.range(10, 50_000).mapToObj(id -> row(id, "a", "x")).toArray(Row[]::new));
+    String before = lake.head("main");
+    table.overwrite(
+        "a",
+        LongStream.range(10, 50_000)
+            .filter(id -> id != 25_000)
+            .mapToObj(id -> row(id, "a", id % 20_000 == 0 ? "y" : "x"))
+            .toArray(Row[]::new));
+
+    assertThat(diff(before, "main"))
+        .containsExactly("20000 a x > 20000 a y", "25000 a x > null", "40000 a x > 40000 a y");
+    assertThat(opened).filteredOn(location -> location.endsWith(".parquet")).hasSize(2);
   }
 
   @Test
@@ -247,7 +266,9 @@ class RowDiffTest {
   /** Manifest lists are not counted. */
   private List<Long> manifestsAndFiles() {
     return Stream.of(".*-m\\d+\\.avro", ".*\\.parquet")
-        .map(pattern -> opened.stream().filter(location -> location.matches(pattern)).count())
+        .map(
+            pattern ->
+                opened.stream().distinct().filter(location -> location.matches(pattern)).count())
         .toList();
   }
 
@@ -256,7 +277,7 @@ class RowDiffTest {
   }
 
   @SuppressWarnings("serial") // It is never serialized.
-  private record RecordingFileIO(Set<String> opened) implements FileIO {
+  private record RecordingFileIO(Collection<String> opened) implements FileIO {
     @Override
     public InputFile newInputFile(String location) {
       opened.add(location);
