@@ -60,6 +60,16 @@ public final class Batch {
     return ++size == capacity || roughBytes >= maxBytes;
   }
 
+  /** Empties it for other rows. */
+  Batch cleared() {
+    for (Vector column : columns) {
+      column.clear(size);
+    }
+    size = 0;
+    roughBytes = 0;
+    return this;
+  }
+
   int size() {
     return size;
   }

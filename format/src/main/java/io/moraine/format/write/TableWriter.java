@@ -4,6 +4,10 @@ import io.moraine.format.rows.DataException;
 import io.moraine.format.spill.ScratchFolder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
@@ -25,6 +29,7 @@ public final class TableWriter implements AutoCloseable {
   private final ParquetFiles files;
   private final @Nullable Clustering clustering;
   private final Handoff handoff = new Handoff();
+  private final Queue<Batch> spare = new ConcurrentLinkedQueue<>();
   private Batch batch;
 
   /**
@@ -85,13 +90,24 @@ public final class TableWriter implements AutoCloseable {
   }
 
   private void send() {
-    Batch full = batch;
     Clustering waiting = clustering;
-    batch = new Batch(schema);
-    handoff.add(
+    handOver(
         waiting == null
-            ? () -> files.write(null, full, 0, full.size())
-            : () -> IntStream.range(0, full.size()).forEach(row -> waiting.add(full.row(row))));
+            ? full -> files.write(null, full, 0, full.size())
+            : full -> IntStream.range(0, full.size()).forEach(row -> waiting.add(full.row(row))));
+  }
+
+  /**
+   * Batches come back for reuse: new ones would be copied by every garbage collection on their way.
+   */
+  private void handOver(Consumer<Batch> step) {
+    Batch full = batch;
+    handoff.add(
+        () -> {
+          step.accept(full);
+          spare.add(full.cleared());
+        });
+    batch = Objects.requireNonNullElseGet(spare.poll(), () -> new Batch(schema));
   }
 
   private record Run(StructLike partition, int from) {}
@@ -118,19 +134,18 @@ public final class TableWriter implements AutoCloseable {
     }
 
     void send() {
-      Batch full = batch;
       List<Run> parts = runs;
-      batch = new Batch(schema);
       runs = new ArrayList<>();
-      handoff.add(
-          () -> {
+      rows += batch.size();
+      handOver(
+          full -> {
             for (int at = 0; at < parts.size(); at++) {
               Run run = parts.get(at);
               int end = at + 1 < parts.size() ? parts.get(at + 1).from : full.size();
               files.write(run.partition.size() == 0 ? null : run.partition, full, run.from, end);
             }
           });
-      rows += full.size();
+
       onSent.accept(rows);
     }
   }

@@ -46,8 +46,11 @@ abstract sealed class Vector {
     return isNull[row] ? null : valueAt(row);
   }
 
-  void skip(int row) {
-    // Most kinds keep a slot for every row.
+  void clear(int rows) {
+    Arrays.fill(isNull, 0, rows, false);
+  }
+
+  void skip(int row) { // Most kinds keep a slot for every row.
   }
 
   abstract void put(int row, Object value);
@@ -95,10 +98,21 @@ abstract sealed class Vector {
 
   /** Strings in UTF-8, one after another. */
   static final class Texts extends Vector {
+    private static final int KEPT_BYTES = 1 << 20;
+
     /** Where each row starts, and so where the one before ends. */
     final int[] starts;
 
     byte[] bytes;
+
+    /** One batch of long texts must not leave every column holding room for them. */
+    @Override
+    void clear(int rows) {
+      super.clear(rows);
+      if (bytes.length > KEPT_BYTES) {
+        bytes = new byte[0];
+      }
+    }
 
     private Texts(int capacity) {
       super(capacity);
@@ -157,6 +171,12 @@ abstract sealed class Vector {
     @Override
     void put(int row, Object value) {
       values[row] = value;
+    }
+
+    @Override
+    void clear(int rows) {
+      super.clear(rows);
+      Arrays.fill(values, 0, rows, null);
     }
 
     @Override

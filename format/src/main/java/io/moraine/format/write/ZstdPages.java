@@ -15,6 +15,9 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 final class ZstdPages implements CompressionCodecFactory.BytesInputCompressor {
   private final ZstdCompressCtx context = new ZstdCompressCtx();
 
+  /** Reused, as by Parquet's own codecs: whoever takes a page copies it. */
+  private byte[] packed = new byte[0];
+
   ZstdPages(Map<String, String> properties) {
     context.setLevel(
         PropertyUtil.propertyAsInt(
@@ -25,7 +28,8 @@ final class ZstdPages implements CompressionCodecFactory.BytesInputCompressor {
   @SuppressWarnings("deprecation")
   public BytesInput compress(BytesInput page) throws IOException {
     ByteBuffer plain = page.toByteBuffer();
-    byte[] packed = new byte[(int) Zstd.compressBound(plain.remaining())];
+    int worstBytes = (int) Zstd.compressBound(plain.remaining());
+    packed = packed.length < worstBytes ? new byte[worstBytes] : packed;
     int length =
         context.compressByteArray(
             packed,
