@@ -94,9 +94,13 @@ record Changes(boolean isKnown, List<Part> doubtful, List<Part> vouched, boolean
   }
 
   private static boolean lostDelete(DataFile file, Version earlier, Version now) {
-    Set<FileId> applied =
-        now.taskOf(file).deletes().stream().map(FileId::of).collect(Collectors.toSet());
-    return !earlier.taskOf(file).deletes().stream().map(FileId::of).allMatch(applied::contains);
+    return !deletesOf(file, now).containsAll(deletesOf(file, earlier));
+  }
+
+  private static Set<String> deletesOf(DataFile file, Version version) {
+    return version.taskOf(file).deletes().stream()
+        .map(Comparison::identity)
+        .collect(Collectors.toSet());
   }
 
   /** The manifests of one kind, and the files in those that only the earlier version has. */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the checked columns of one version's live rows. For one thread. */
 final class Rows {
   private static final int MAX_SHOWN_COLUMNS = 20;
-  private static final int SIZES_BYTES = 32 * MAX_SHOWN_COLUMNS;
+  private static final long COLUMN_SIZE_BYTES = 32;
 
   private final Version version;
   private final Columns columns;
@@ -71,7 +71,7 @@ final class Rows {
   }
 
   Listed list(DataFile file) {
-    version.meter().hold(SIZES_BYTES, Version.FILE_LIST);
+    version.meter().hold(COLUMN_SIZE_BYTES * shown.size(), Version.FILE_LIST);
     return Listed.of(
         version.keptTaskOf(file), file, shown, version.table().schema().columns().size());
   }
