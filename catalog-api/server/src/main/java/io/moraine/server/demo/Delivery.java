@@ -49,7 +49,7 @@ record Delivery(LocalDate day, List<Record> customers, List<Record> orders) {
     return (BigDecimal) order.getField("amount");
   }
 
-  static BigDecimal total(List<Record> orders) {
+  private static BigDecimal total(List<Record> orders) {
     return orders.stream().map(Delivery::amountOf).reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 

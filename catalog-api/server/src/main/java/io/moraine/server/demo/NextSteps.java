@@ -17,9 +17,10 @@ final class NextSteps {
     %2$s  ./moraine log --graph --oneline
       ./moraine diff main~1 main
       ./moraine describe sales.orders
+      ./moraine policy show
       ./moraine branch playground
 
-    Connect Spark. To write on a branch, give its name as the warehouse:
+    Connect Spark. To write, give the name of a branch as the warehouse:
       spark-sql --packages org.apache.iceberg:iceberg-spark-runtime-4.1_2.13:%3$s \\
         --conf spark.sql.extensions=org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions \\
         --conf spark.sql.catalog.lake=org.apache.iceberg.spark.SparkCatalog \\

@@ -1,6 +1,10 @@
 package io.moraine.server.demo;
 
+import static java.util.Objects.requireNonNull;
+
 import io.moraine.client.MoraineClient;
+import io.moraine.client.MoraineException;
+import io.moraine.client.api.CheckResult;
 import io.moraine.client.api.MergeRequest;
 import io.moraine.client.api.MergeResult;
 import io.moraine.client.api.RefType;
@@ -10,7 +14,9 @@ import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.iceberg.data.Record;
 
 /**
@@ -34,9 +40,11 @@ final class Story {
   }
 
   void play() {
+    prepareMain();
     LocalDate day = lastPublishedDay().plusDays(1);
     String branch = "demo/" + day;
     say("\nA shop's dashboards read three tables on main. The sales of %s have just come in.", day);
+    say("A policy protects main: it takes only merges that pass its checks.");
 
     say("\n1. WRITE them on the branch %s, which copies no data.", branch);
     startBranch(branch);
@@ -45,32 +53,35 @@ final class Story {
       showRows(MAIN, branch);
       say("   Readers of main see none of it.");
 
-      say("\n2. AUDIT the branch, by reading its Parquet files.");
-      Audit audit = audit(moraine.ref(branch).commit(), day);
+      say("\n2. AUDIT: try to merge. The catalog checks what main would become.");
+      showChecks(refusedMerge(branch));
+      say("   The merge is refused, and main has not moved.");
 
-      say("\n3. FIX it there: drop the bad orders, add up the revenue anew, and audit again.");
-      List<Record> kept = audit.goodOrders();
-      sales.overwrite(SalesTable.ORDERS, day, kept);
-      sales.overwrite(SalesTable.DAILY_REVENUE, day, Delivery.revenue(day, kept));
-    }
-    String audited = moraine.ref(branch).commit();
-    if (!audit(audited, day).passed()) {
-      throw new IllegalStateException("the audit still fails, so nothing was published");
+      say("\n3. FIX it on the branch: drop the bad orders, and add up the revenue anew.");
+      dropBadOrders(sales, day);
     }
 
-    say("\n4. PUBLISH just what was audited, commit %s, with one merge.", shorten(audited));
-    MergeResult merge = moraine.merge(MergeRequest.of(branch, MAIN).withExpectedSource(audited));
+    say("\n4. PUBLISH with the same merge.");
+    MergeResult merge = moraine.merge(MergeRequest.of(branch, MAIN));
+    showChecks(requireNonNull(merge.checks()));
     showRows(MAIN + "~1", MAIN);
     say(
         "   All %d tables changed in the one commit %s. No reader of main saw a bad row.",
         merge.entries().size(), shorten(merge.commit()));
   }
 
-  private LocalDate lastPublishedDay() {
+  private void prepareMain() {
     try (Sales main = connect.apply(MAIN)) {
-      if (!main.exist()) {
+      boolean hasTables = main.exist();
+      SalesPolicy.apply(moraine);
+      if (!hasTables) {
         publishFirstDay();
       }
+    }
+  }
+
+  private LocalDate lastPublishedDay() {
+    try (Sales main = connect.apply(MAIN)) {
       return main.read(SalesTable.DAILY_REVENUE).stream()
           .map(row -> (LocalDate) row.getField(SalesTable.DAY))
           .max(Comparator.naturalOrder())
@@ -98,14 +109,37 @@ final class Story {
     }
   }
 
-  /** Reads at a commit, not at the branch, so that all tables come from one state. */
-  private Audit audit(String commit, LocalDate day) {
-    try (Sales sales = connect.apply(commit)) {
-      Audit audit = Audit.of(sales, day);
-      for (Audit.Check check : audit.checks()) {
-        say("     %-4s  %-27s %s", check.passed() ? "ok" : "FAIL", check.rule(), check.finding());
+  private List<CheckResult> refusedMerge(String branch) {
+    try {
+      moraine.merge(MergeRequest.of(branch, MAIN));
+    } catch (MoraineException e) {
+      if (e.checks().isEmpty()) {
+        throw e;
       }
-      return audit;
+      return e.checks();
+    }
+    throw new IllegalStateException("the bad orders passed the checks");
+  }
+
+  private static void dropBadOrders(Sales sales, LocalDate day) {
+    Set<Object> customers =
+        sales.read(SalesTable.CUSTOMERS).stream()
+            .map(customer -> customer.getField("customer_id"))
+            .collect(Collectors.toSet());
+    List<Record> kept =
+        sales.read(SalesTable.ORDERS, day).stream()
+            .filter(order -> Delivery.amountOf(order).signum() > 0)
+            .filter(order -> customers.contains(order.getField("customer_id")))
+            .toList();
+    sales.overwrite(SalesTable.ORDERS, day, kept);
+    sales.overwrite(SalesTable.DAILY_REVENUE, day, Delivery.revenue(day, kept));
+  }
+
+  private void showChecks(List<CheckResult> checks) {
+    for (CheckResult check : checks) {
+      // The remark in brackets, on how the check got its answer, would overflow the line.
+      String finding = check.message().replaceFirst(" \\([^(]*\\)$", "");
+      say("     %-4s  %-16s  %s", check.status().blocks() ? "FAIL" : "ok", check.name(), finding);
     }
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.moraine.client.MoraineClient;
 import io.moraine.client.api.Entry;
+import io.moraine.client.api.PolicyRequest;
 import io.moraine.server.startup.ServerJar;
 import io.moraine.testkit.ChildProcess;
 import io.moraine.testkit.Exit;
@@ -18,6 +19,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DemoIT {
   private static final Pattern SERVING = Pattern.compile("Serving on (\\S+) until");
@@ -34,9 +37,13 @@ class DemoIT {
       assertThat(first).containsEntry("sales.daily_revenue", 2L).hasSize(3);
       assertFiguresAreTrue(demo.out(), client, "demo/2026-03-02");
       assertThat(demo.out())
-          .containsSubsequence("WRITE", "AUDIT", "FAIL", "FIX", "ok", "PUBLISH")
+          .containsSubsequence("WRITE", "AUDIT", "FAIL", "refused", "FIX", "PUBLISH", "ok")
           .contains("export MORAINE_URL=", "cache-enabled=false", "load_catalog(");
       assertThat(demo.out().substring(demo.out().indexOf("FIX"))).doesNotContain("FAIL");
+      assertThat(client.protection("main").directWrites()).isFalse();
+      assertThat(demo.out())
+          .containsPattern("FAIL +positive-amounts +5 ")
+          .containsPattern("FAIL +known-customers +5 ");
       assertThat(demo.terminate().err()).isEmpty();
     }
 
@@ -49,6 +56,7 @@ class DemoIT {
       // On a fast machine the killed run may have got as far as its merge.
       long days = rows(client, "main").get("sales.daily_revenue");
 
+      assertThat(client.policy().version()).isEqualTo(1);
       assertThat(days).isBetween(3L, 4L);
       assertThat(rows(client, "main~" + (days - 2))).isEqualTo(first);
       assertFiguresAreTrue(demo.out(), client, "demo/2026-03-0" + days);
@@ -56,24 +64,43 @@ class DemoIT {
     }
   }
 
-  @Test
-  void leavesSomeoneElsesTablesAlone() {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "sales | this catalog has a namespace sales of its own",
+        "stock | main has other data, whose writers its policy would stop"
+      })
+  void leavesSomeoneElsesTablesAlone(String namespace, String reason) {
     try (MoraineServer server = MoraineServer.start(folder)) {
       given()
           .contentType("application/json")
-          .body(Map.of("namespace", List.of("sales")))
+          .body(Map.of("namespace", List.of(namespace)))
           .post(server.icebergUrl() + "/v1/main/namespaces")
           .then()
           .statusCode(200);
     }
 
+    assertStops(reason);
+  }
+
+  @Test
+  void leavesSomeoneElsesPolicyAlone() {
+    try (MoraineServer server = MoraineServer.start(folder)) {
+      server.client().applyPolicy(PolicyRequest.of("branches: {prod: {direct-writes: false}}"));
+    }
+
+    assertStops("this catalog has a policy of its own");
+  }
+
+  private void assertStops(String reason) {
     try (ChildProcess demo = startDemo()) {
       Exit exit = demo.awaitExit();
 
       assertThat(exit.code()).isEqualTo(1);
       assertThat(exit.err().lines())
           .containsExactly(
-              "error: The demo stopped: this catalog has a namespace sales of its own",
+              "error: The demo stopped: " + reason,
               "hint: To start afresh, give --data a folder that is empty. This one was %s."
                   .formatted(folder));
     }
