@@ -5,10 +5,12 @@ Readers of main never see the new column before it is filled. Run write_audit_pu
 
 import sys
 
+from pyiceberg.catalog import Catalog
 from pyiceberg.table import Table
 from pyiceberg.types import StringType
 
-from moraine import Moraine, arguments
+from moraine import Moraine, MoraineError
+from options import arguments
 from write_audit_publish import with_size
 
 
@@ -23,29 +25,33 @@ def migrate(orders: Table) -> None:
 
 def main() -> None:
     args = arguments(__doc__).parse_args()
-    moraine = Moraine(args.url, author="migration")
+    lake = Moraine(args.url, author="migration")
     name = f"{args.namespace}.orders"
 
-    published = moraine.catalog("main")
+    published = lake.catalog("main")
     if not published.table_exists(name):
         sys.exit(f"error: there is no {name}; run write_audit_publish.py first")
     if "size" in published.load_table(name).schema().column_names:
         print(f"{name} is already migrated")
         return
 
-    branch = moraine.branch_from_main("migration/size")
-    migrate(moraine.catalog(branch).load_table(name))
+    def is_complete(preview: Catalog) -> bool:
+        after = preview.load_table(name).scan().to_arrow()
+        before = preview.load_table(f"{name}@main").scan().to_arrow()
+        return after["size"].null_count == 0 and len(after) == len(before)
 
-    audited = moraine.commit_id(branch)
-    catalog = moraine.catalog(audited)
-    after = catalog.load_table(name).scan().to_arrow()
-    before = catalog.load_table(f"{name}@main").scan().to_arrow()
-    if after["size"].null_count or len(after) != len(before):
-        sys.exit(f"Audit failed: the backfill is incomplete. main is untouched; inspect {branch}")
-
-    commit = moraine.publish(branch, audited, "Add size to orders, and partition by it")
-    print(f"Published {len(after)} migrated orders as {commit}")
+    run = lake.run(
+        into="main",
+        message="Add size to orders, and partition by it",
+        checks={"the backfill is complete": is_complete},
+    )
+    with run as catalog:
+        migrate(catalog.load_table(name))
+    print(f"Published the migrated orders as {run.result.commit}")
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except MoraineError as error:
+        sys.exit(f"error: {error}")

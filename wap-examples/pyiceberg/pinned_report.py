@@ -4,17 +4,18 @@ import sys
 
 import pyarrow.compute as pc
 
-from moraine import Moraine, arguments
+from moraine import Moraine, MoraineError
+from options import arguments
 
 
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("revision", nargs="?", default="main", help="such as main~1 or a tag")
     args = parser.parse_args()
-    moraine = Moraine(args.url, author="report")
+    lake = Moraine(args.url, author="report")
 
-    commit = moraine.commit_id(args.revision)
-    catalog = moraine.catalog(commit)
+    commit = lake.commit(args.revision).id
+    catalog = lake.catalog(commit)
     print(f"At {commit}")
     for table in ("orders", "revenue"):
         name = f"{args.namespace}.{table}"
@@ -25,4 +26,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except MoraineError as error:
+        sys.exit(f"error: {error}")

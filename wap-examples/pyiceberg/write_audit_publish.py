@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 from pyiceberg.catalog import Catalog
 from pyiceberg.expressions import EqualTo
 
-from moraine import Moraine, arguments
+from moraine import Check, Moraine, MoraineError
+from options import arguments
 
 # Replacing a day makes the job safe to repeat; on its first run there is nothing to replace.
 warnings.filterwarnings("ignore", "Delete operation did not match any records")
@@ -46,17 +47,28 @@ def write(catalog: Catalog, namespace: str, day: date, orders: pa.Table) -> None
     replace_day(catalog, f"{namespace}.revenue", day, revenue)
 
 
-def audit(catalog: Catalog, namespace: str) -> list[str]:
-    orders, revenue = (
-        catalog.load_table(f"{namespace}.{name}").scan().to_arrow()
-        for name in ("orders", "revenue")
-    )
-    checks = {
-        "order ids are unique": pc.count_distinct(orders["id"]).as_py() == len(orders),
-        "amounts are positive": pc.min(orders["cents"]).as_py() > 0,
-        "revenue matches the orders": pc.sum(revenue["cents"]) == pc.sum(orders["cents"]),
+def checks(namespace: str) -> dict[str, Check]:
+    """Each gets a catalog on the result of the merge, before it is published."""
+
+    def column(preview: Catalog, table: str, name: str) -> list[int]:
+        scan = preview.load_table(f"{namespace}.{table}").scan(selected_fields=(name,))
+        return scan.to_arrow()[name].to_pylist()
+
+    def unique(preview: Catalog) -> bool:
+        ids = column(preview, "orders", "id")
+        return len(set(ids)) == len(ids)
+
+    def positive(preview: Catalog) -> bool:
+        return min(column(preview, "orders", "cents")) > 0
+
+    def balanced(preview: Catalog) -> bool:
+        return sum(column(preview, "revenue", "cents")) == sum(column(preview, "orders", "cents"))
+
+    return {
+        "order ids are unique": unique,
+        "amounts are positive": positive,
+        "revenue matches the orders": balanced,
     }
-    return [name for name, passed in checks.items() if not passed]
 
 
 def main() -> None:
@@ -64,24 +76,23 @@ def main() -> None:
     parser.add_argument("--day", type=date.fromisoformat, default=date.today())
     parser.add_argument("--duplicate", action="store_true", help="deliver one order twice")
     args = parser.parse_args()
-    moraine = Moraine(args.url, author="daily-load")
+    lake = Moraine(args.url, author="daily-load")
 
     orders = extract(args.day)
     if args.duplicate:
         orders.append(orders[0])
 
-    branch = moraine.branch_from_main(f"etl/{args.day}")
-    write(moraine.catalog(branch), args.namespace, args.day, pa.Table.from_pylist(orders))
-    print(f"Wrote {len(orders)} orders on {branch}")
-
-    # The audit reads a commit, not the branch, so what it passes is exactly what is published.
-    audited = moraine.commit_id(branch)
-    if failed := audit(moraine.catalog(audited), args.namespace):
-        sys.exit(f"Audit failed: {', '.join(failed)}. main is untouched; inspect {branch}")
-
-    commit = moraine.publish(branch, audited, f"Publish the orders of {args.day}")
-    print(f"Published orders and revenue as {commit}")
+    run = lake.run(
+        into="main", message=f"Publish the orders of {args.day}", checks=checks(args.namespace)
+    )
+    with run as catalog:
+        write(catalog, args.namespace, args.day, pa.Table.from_pylist(orders))
+        print(f"Wrote {len(orders)} orders on {run.branch}")
+    print(f"Published orders and revenue as {run.result.commit}")
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except MoraineError as error:
+        sys.exit(f"error: {error}")

@@ -3,7 +3,9 @@ package io.moraine.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.moraine.client.api.Commit;
+import io.moraine.client.api.PageRequest;
 import io.moraine.testkit.Exit;
+import java.util.List;
 
 class PyIcebergExamplesIT {
   private static final String LOAD = "write_audit_publish.py";
@@ -21,7 +23,7 @@ class PyIcebergExamplesIT {
 
     Exit bad = python.example(LOAD, "--day", "2026-03-02", "--duplicate");
     assertThat(bad.code()).isEqualTo(1);
-    assertThat(bad.err()).contains("Audit failed: order ids are unique.");
+    assertThat(bad.err()).contains("order ids are unique (failed)", "Nothing was merged.");
     assertThat(lake.head("main")).isEqualTo(published.id());
 
     python.run(LOAD, "--day", "2026-03-02");
@@ -35,6 +37,19 @@ class PyIcebergExamplesIT {
             "At " + published.id(),
             "orders: 100 rows, 505000 cents",
             "revenue: 1 rows, 505000 cents");
+  }
+
+  @LakeTest(on = Storage.DISK)
+  void mergesTheBestOfThreeExperiments(Lake lake) {
+    List<String> printed = lake.pyIceberg().run("experiments.py");
+
+    assertThat(printed)
+        .containsSequence("dear-down: profit +1.9%, 2 of 5 prices", "  ice axe: 12000 -> 11040");
+    assertThat(lake.client().commit("main").message()).isEqualTo("Reprice: cheap-up");
+    assertThat(lake.spark("main").rows("SELECT cents FROM prices ORDER BY product"))
+        .containsExactly("9000", "2500", "7000", "12000", "15000");
+    assertThat(lake.client().refs(PageRequest.first(1000)).items())
+        .noneMatch(ref -> ref.name().startsWith("experiment/"));
   }
 
   @LakeTest
