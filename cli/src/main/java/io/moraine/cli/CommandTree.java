@@ -26,6 +26,7 @@ import io.moraine.cli.ref.ResetCommand;
 import io.moraine.cli.ref.StatusCommand;
 import io.moraine.cli.ref.SwitchCommand;
 import io.moraine.cli.ref.TagCommand;
+import io.moraine.cli.run.RunCommand;
 import io.moraine.cli.server.DemoCommand;
 import io.moraine.cli.server.ServeCommand;
 import io.moraine.cli.table.DescribeCommand;
@@ -77,6 +78,7 @@ final class CommandTree {
           PolicyCommand.class,
           AuditCommand.class,
           CheckCommand.class,
+          RunCommand.class,
           MergeCommand.class,
           RevertCommand.class,
           CherryPickCommand.class,

@@ -127,6 +127,7 @@ class LauncherIT {
       assertThat(complete("moraine merge main --into = x")).isEqualTo("x\\$\\(id\\)\n");
 
       checkClassPathsAndArchives();
+      checkCommandsThatPublish();
     }
   }
 
@@ -144,6 +145,23 @@ class LauncherIT {
           .doesNotContain("org.apache.", "org.duckdb.", "software.amazon.");
     }
     assertThat(temporary).isEmptyDirectory();
+  }
+
+  private void checkCommandsThatPublish() throws IOException {
+    assertThat(run("moraine branch etl").code()).isZero();
+    assertThat(classesOf("merge etl")).contains(ARCHIVED).doesNotContain("org.apache.", "duckdb.");
+
+    Files.writeString(
+        folder.resolve("policy.yaml"), "branches: {main: {checks: [{name: q, sql: 'from s.t'}]}}");
+    Exit job =
+        run(
+            """
+            moraine policy apply policy.yaml
+            LC_ALL=C root=a options=b moraine run -- sh -c '
+              echo "<$LC_ALL $root $options>" && moraine table alter s.t --add "n int"'
+            """);
+
+    assertThat(job.out()).as(job.err()).contains("<C a b>", "Checks: 1 passed");
   }
 
   private String classesOf(String command) throws IOException {
