@@ -89,10 +89,10 @@ final class RandomHistory {
     steps.add("step " + choice);
     switch (choice) {
       case 0, 1, 2, 3 -> append();
-      case 4, 5, 6 -> mend(tasks);
+      case 4 -> mend(tasks);
       case 7 -> lake.deleteAt(task.file(), random.nextInt((int) task.file().recordCount()));
       case 8 -> deleteEqual();
-      case 9, 10 -> undelete(tasks);
+      case 5, 6, 9, 10 -> undelete(tasks);
       case 11 -> rollBack();
       case 12 -> lake.compact();
       case 13 -> table.newDelete().deleteFile(task.file()).commit();
@@ -122,6 +122,10 @@ final class RandomHistory {
     List<DataFile> files = lake.commit(lake.write(rows, format));
     if (isBad) {
       withBadFirstRow.add(files.get(0));
+      // Checks then pass over a bad row, which a later step can bring back.
+      if (random.nextBoolean()) {
+        lake.deleteAt(files.get(0), 0);
+      }
     }
   }
 
@@ -144,11 +148,11 @@ final class RandomHistory {
         switch (at) {
           case 0 -> id(1 + random.nextInt(lastId));
           case 1 -> pick(List.of("aa", LONG_TEXT + "!", "c"));
-          case 2 -> ratio(pick(List.of(Float.NaN, -0.5f, Float.POSITIVE_INFINITY)));
+          case 2 -> ratio(pick(List.of(Float.NaN, Float.NaN, Float.NaN, -0.5f)));
           case 3 -> new BigDecimal("10.01");
           case 4 -> Checker.NOW.atOffset(ZoneOffset.UTC);
           case 5 -> new UUID(-1, 0);
-          case 6 -> random.nextBoolean() ? place(null, Double.NaN) : place(3, null);
+          case 6 -> random.nextBoolean() ? place(3, Double.NaN) : place(null, null);
           case 7 -> pick(List.of(0L, 5L, (1L << 32) + 1));
           default -> 8;
         };
