@@ -32,6 +32,7 @@ import io.moraine.cli.server.ServeCommand;
 import io.moraine.cli.table.DescribeCommand;
 import io.moraine.cli.table.TableCommand;
 import io.moraine.cli.table.TablesCommand;
+import io.moraine.cli.webhook.WebhookCommand;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -86,6 +87,7 @@ final class CommandTree {
           RestoreCommand.class,
           ResetCommand.class,
           ReflogCommand.class,
+          WebhookCommand.class,
           CompletionCommand.class,
           HelpCommand.class,
           CompleteCommand.class);

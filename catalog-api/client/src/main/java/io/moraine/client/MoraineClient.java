@@ -5,6 +5,7 @@ import io.moraine.client.api.ApiHeaders;
 import io.moraine.client.api.Audit;
 import io.moraine.client.api.CheckReport;
 import io.moraine.client.api.CheckResult;
+import io.moraine.client.api.CheckRun;
 import io.moraine.client.api.CloneRequest;
 import io.moraine.client.api.Commit;
 import io.moraine.client.api.Comparison;
@@ -32,6 +33,9 @@ import io.moraine.client.api.RowDiffRequest;
 import io.moraine.client.api.RowPreview;
 import io.moraine.client.api.RowPreviewRequest;
 import io.moraine.client.api.ServerInfo;
+import io.moraine.client.api.Webhook;
+import io.moraine.client.api.WebhookDelivery;
+import io.moraine.client.api.WebhookRequest;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
@@ -270,6 +274,39 @@ public final class MoraineClient {
 
   public Protection protection(String branch) {
     return get(new Query("protection").with("branch", branch), new TypeReference<>() {});
+  }
+
+  /** The runs that checked a commit, which was published or is a preview. The newest first. */
+  public Page<CheckRun> checkRunsOfCommit(String revision, PageRequest page) {
+    return get(
+        new Query("check-runs").with("commit", revision).with(page), new TypeReference<>() {});
+  }
+
+  /** The runs whose target was a branch, the newest first. */
+  public Page<CheckRun> checkRunsOfBranch(String branch, PageRequest page) {
+    return get(new Query("check-runs").with("branch", branch).with(page), new TypeReference<>() {});
+  }
+
+  /** Only this reply has the webhook's secret. */
+  public Webhook addWebhook(WebhookRequest request) {
+    return post("webhooks", request, new TypeReference<>() {});
+  }
+
+  /** In the order of names. */
+  public Page<Webhook> webhooks(PageRequest page) {
+    return get(new Query("webhooks").with(page), new TypeReference<>() {});
+  }
+
+  /** Removes a webhook with all that it has not yet been sent, and returns it as it last stood. */
+  public Webhook removeWebhook(String name) {
+    return transport.send(
+        "DELETE", new Query("webhooks").with("webhook", name), null, new TypeReference<>() {});
+  }
+
+  /** The events that a webhook was sent, the latest attempt first. */
+  public Page<WebhookDelivery> webhookDeliveries(String name, PageRequest page) {
+    return get(
+        new Query("webhook-deliveries").with("webhook", name).with(page), new TypeReference<>() {});
   }
 
   private <T> T get(Query query, TypeReference<T> replyType) {

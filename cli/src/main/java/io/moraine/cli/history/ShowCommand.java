@@ -1,9 +1,11 @@
 package io.moraine.cli.history;
 
+import io.moraine.cli.audit.CheckView;
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.cli.output.Output;
 import io.moraine.cli.output.Style;
+import io.moraine.client.api.CheckResult;
 import io.moraine.client.api.Commit;
 import io.moraine.client.api.EntryDiff;
 import java.util.List;
@@ -16,13 +18,13 @@ import picocli.CommandLine.Parameters;
 /** {@code moraine show}. */
 @Command(
     name = "show",
-    header = "Show one commit and what it changed.",
+    header = "Show one commit, its checks and what it changed.",
     customSynopsis = "[REV] [OPTIONS]",
     description = "A merge is compared with its first parent, so this shows what it published.",
     footer = {"moraine show", "moraine show main~2 --stat"})
 public final class ShowCommand implements Subcommand {
   /** The result as JSON. */
-  record Shown(Commit commit, List<EntryDiff> changes) {}
+  record Shown(Commit commit, List<EntryDiff> changes, @Nullable List<CheckResult> checks) {}
 
   @Parameters(arity = "0..1", paramLabel = "REV")
   String revision = "HEAD";
@@ -40,16 +42,27 @@ public final class ShowCommand implements Subcommand {
         commit.parents().isEmpty()
             ? List.of()
             : Diffs.fetch(context.client(), commit.parents().get(0), commit.id(), table).items();
-    context.output().result(new Shown(commit, changes), () -> print(commit, changes, context));
+    List<CheckResult> checks = CommitChecks.fetch(context, commit.id());
+    context
+        .output()
+        .result(
+            new Shown(commit, changes, checks.isEmpty() ? null : checks),
+            () -> print(commit, changes, checks, context));
   }
 
-  private void print(Commit commit, List<EntryDiff> changes, Context context) {
+  private void print(
+      Commit commit, List<EntryDiff> changes, List<CheckResult> checks, Context context) {
     Output output = context.output();
     output.lines(CommitView.full(commit, new RefLabels(context)));
     if (!commit.properties().isEmpty()) {
       output.line();
       new TreeMap<>(commit.properties())
           .forEach((key, value) -> output.line("    ", Style.FAINT.of(key + ": " + value)));
+    }
+    if (!checks.isEmpty()) {
+      output.line();
+      output.line("Checks: ", CheckView.summary(checks));
+      output.lines(CheckView.lines(checks));
     }
     if (!changes.isEmpty()) {
       output.line();

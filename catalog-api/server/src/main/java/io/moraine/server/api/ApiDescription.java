@@ -27,6 +27,8 @@ public final class ApiDescription implements OASFilter {
           Map.entry("namespace", DOTTED + " The whole catalog when absent."),
           Map.entry("name", "The name of a branch or tag."),
           Map.entry("ref", "The name of a branch or tag, which may have been deleted."),
+          Map.entry("commit", REVISION),
+          Map.entry("webhook", "The name of a webhook."),
           Map.entry("prefix", "Only refs whose names start with this."),
           Map.entry("type", "branch or tag; either when absent."),
           Map.entry("expected", "Refuse unless the ref is at this commit."),
@@ -43,7 +45,8 @@ public final class ApiDescription implements OASFilter {
           Map.entry("version", "A version of the policy. The current one when absent."),
           Map.entry("branch", "The name of a branch, which need not exist."),
           Map.entry("pageToken", "The nextPageToken of the page before."));
-  private static final Set<String> REQUIRED_PARAMETERS = Set.of("from", "to", "name", "ref");
+  private static final Set<String> REQUIRED_PARAMETERS =
+      Set.of("from", "to", "name", "ref", "webhook");
 
   @Override
   public Parameter filterParameter(Parameter parameter) {

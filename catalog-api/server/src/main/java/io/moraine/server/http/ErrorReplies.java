@@ -41,7 +41,7 @@ public final class ErrorReplies {
       case NAMESPACE_NOT_FOUND -> new Mapping(404, "NoSuchNamespaceException");
       case TABLE_NOT_FOUND -> new Mapping(404, "NoSuchTableException");
       case VIEW_NOT_FOUND -> new Mapping(404, "NoSuchViewException");
-      case METADATA_NOT_FOUND, POLICY_NOT_FOUND, NO_SUCH_ROUTE ->
+      case METADATA_NOT_FOUND, POLICY_NOT_FOUND, WEBHOOK_NOT_FOUND, NO_SUCH_ROUTE ->
           new Mapping(404, "NotFoundException");
       case METHOD_NOT_ALLOWED -> new Mapping(405, "UnsupportedOperationException");
       case NAME_TAKEN, REF_EXISTS -> new Mapping(409, "AlreadyExistsException");

@@ -3,6 +3,7 @@ package io.moraine.server.startup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.moraine.core.error.CatalogException;
+import io.moraine.server.records.Database;
 import io.moraine.versionstore.VersionStore;
 import io.moraine.versionstore.storage.RocksStorage;
 import io.moraine.versionstore.storage.StorageException;
@@ -88,6 +89,10 @@ final class DataFolder implements AutoCloseable {
     } catch (StorageException e) {
       throw storeFailure(e);
     }
+  }
+
+  Database openDatabase() {
+    return Database.open(folder.resolve("records"));
   }
 
   static CatalogException storeFailure(RuntimeException cause) {

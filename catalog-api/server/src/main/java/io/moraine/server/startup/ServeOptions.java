@@ -22,6 +22,7 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("UnusedVariable")
 public final class ServeOptions {
   private static final int DEFAULT_PORT = 8181;
+  private static final int DEFAULT_RUNS_KEPT = 1000;
   private static final int MAX_PORT = 65_535;
 
   @Spec(Spec.Target.MIXEE)
@@ -78,6 +79,12 @@ public final class ServeOptions {
   private @Nullable String cacheBytes;
 
   @Option(
+      names = "--keep-check-runs",
+      paramLabel = "N",
+      description = "How many check runs that published nothing are kept (default: 1000).")
+  private @Nullable String keepCheckRuns;
+
+  @Option(
       names = "--config",
       paramLabel = "FILE",
       description = "A file of key=value lines, with these flags' names as keys.")
@@ -129,6 +136,10 @@ public final class ServeOptions {
         dataFolder,
         sources.text("host").orElse("127.0.0.1"),
         sources.number("port", 0, MAX_PORT).map(Long::intValue).orElse(DEFAULT_PORT),
-        catalog);
+        catalog,
+        sources
+            .number("keep-check-runs", 1, 1_000_000)
+            .map(Long::intValue)
+            .orElse(DEFAULT_RUNS_KEPT));
   }
 }

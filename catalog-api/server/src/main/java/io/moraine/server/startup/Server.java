@@ -9,7 +9,9 @@ import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
 import io.moraine.format.storage.WarehouseException;
 import io.moraine.server.http.LoopbackGuard;
+import io.moraine.server.records.Database;
 import io.moraine.versionstore.encoding.CorruptRecordException;
+import io.moraine.versionstore.ref.RefFeed;
 import io.moraine.versionstore.storage.RocksStorage;
 import io.moraine.versionstore.storage.Storage;
 import io.moraine.versionstore.storage.StorageException;
@@ -52,7 +54,13 @@ public final class Server implements QuarkusApplication {
   private static @Nullable Prepared prepared;
 
   private record Prepared(
-      InetAddress address, Catalog catalog, Shutdown shutdown, Consumer<URI> whenReady) {}
+      ServerSettings settings,
+      InetAddress address,
+      Catalog catalog,
+      RefFeed feed,
+      Database database,
+      Shutdown shutdown,
+      Consumer<URI> whenReady) {}
 
   private final HttpServer http;
 
@@ -73,7 +81,9 @@ public final class Server implements QuarkusApplication {
     try (Shutdown shutdown = Shutdown.delayedFor(CLOSE_TIMEOUT);
         DataFolder data = DataFolder.open(settings.data());
         RocksStorage storage = data.openStore();
-        Catalog catalog = openCatalog(storage, settings.catalog())) {
+        RefFeed feed = new RefFeed(storage, Clock.systemUTC());
+        Catalog catalog = openCatalog(feed.watchedStorage(), settings.catalog())) {
+      Database database = data.openDatabase();
       Thread.UncaughtExceptionHandler stopServer =
           (thread, thrown) -> {
             if (!shutdown.hasBegun()) {
@@ -83,11 +93,14 @@ public final class Server implements QuarkusApplication {
           };
       prepared =
           new Prepared(
+              settings,
               address,
               catalog,
+              feed,
+              database,
               shutdown,
               url -> inBackground(() -> whenReady.accept(url), stopServer));
-      configureQuarkus(address, settings);
+      configureQuarkus(address, settings, database);
       Quarkus.run(Server.class, (code, thrown) -> exitCode.set(code));
     }
     Throwable thrown = failure.get();
@@ -104,7 +117,9 @@ public final class Server implements QuarkusApplication {
     thread.start();
   }
 
-  private static void configureQuarkus(InetAddress address, ServerSettings settings) {
+  private static void configureQuarkus(
+      InetAddress address, ServerSettings settings, Database database) {
+    System.setProperty("quarkus.datasource.jdbc.url", database.url());
     System.setProperty("quarkus.http.host", address.getHostAddress());
     System.setProperty("quarkus.http.port", String.valueOf(settings.port()));
     // Quarkus would refuse a malformed URL without saying why. RequestForms does say.
@@ -161,6 +176,24 @@ public final class Server implements QuarkusApplication {
   @Singleton
   static Catalog catalog() {
     return requireNonNull(prepared).catalog();
+  }
+
+  @Produces
+  @Singleton
+  static ServerSettings settings() {
+    return requireNonNull(prepared).settings();
+  }
+
+  @Produces
+  @Singleton
+  static RefFeed feed() {
+    return requireNonNull(prepared).feed();
+  }
+
+  @Produces
+  @Singleton
+  static Database database() {
+    return requireNonNull(prepared).database();
   }
 
   @Produces

@@ -4,4 +4,5 @@ import io.moraine.core.CatalogSettings;
 import java.nio.file.Path;
 
 /** All that a server is started with. */
-public record ServerSettings(Path data, String host, int port, CatalogSettings catalog) {}
+public record ServerSettings(
+    Path data, String host, int port, CatalogSettings catalog, int unpublishedRunsKept) {}

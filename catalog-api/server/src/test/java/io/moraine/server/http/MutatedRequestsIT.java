@@ -27,6 +27,7 @@ import io.moraine.client.MoraineException;
 import io.moraine.client.api.EntryDiff;
 import io.moraine.client.api.PageRequest;
 import io.moraine.client.api.ResetRequest;
+import io.moraine.testkit.Receiver;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -221,6 +222,17 @@ class MutatedRequestsIT {
     }
   }
 
+  /** No value that a mutant puts in is a URL, so only this test's receiver can be called. */
+  @Test
+  void webhooks() {
+    try (Receiver receiver = Receiver.start()) {
+      mutate(
+          "/api/v1/webhooks",
+          "{'name':'mutant','url':'%s','branch':'none/*','events':['merge']}"
+              .formatted(receiver.url("/")));
+    }
+  }
+
   @Test
   void queriesAndPageTokens() {
     rest.createTable("u");
@@ -250,6 +262,9 @@ class MutatedRequestsIT {
             "/api/v1/comparison?from=main&to=" + start,
             "/api/v1/description?table=db.t&rev=" + start,
             "/api/v1/ref?name=main",
+            "/api/v1/check-runs?limit=1&commit=" + start,
+            "/api/v1/check-runs?branch=main",
+            "/api/v1/webhooks?limit=1",
             TABLES + "?pageSize=1&pageToken=")) {
       Matcher parameters = Pattern.compile("\\w+=([^&]*)").matcher(query);
       while (parameters.find()) {
@@ -314,6 +329,10 @@ class MutatedRequestsIT {
   private void undo(String path) {
     if (path.equals("/api/v1/refs")) {
       rest.delete("/api/v1/refs?name=" + rest.revision() + "-tag");
+    } else if (path.equals("/api/v1/webhooks")) {
+      MoraineClient.all(client::webhooks)
+          .toList()
+          .forEach(hook -> client.removeWebhook(hook.name()));
     } else if (!client.ref(rest.revision()).commit().equals(start)) {
       client.reset(ResetRequest.of(rest.revision(), start));
     }

@@ -68,6 +68,16 @@ class RefusedStartIT {
   }
 
   @Test
+  void databaseThatIsDamaged() throws IOException {
+    Path file = Files.createDirectories(data().resolve("records")).resolve("records.mv.db");
+    Files.writeString(file, "not a database ".repeat(1000));
+
+    assertRefused(server(), FAILED, "Cannot use the database " + file, "restore it from a copy");
+
+    assertThat(file).hasContent("not a database ".repeat(1000));
+  }
+
+  @Test
   void dataFolderThatIsAFile() throws IOException {
     Files.writeString(data(), "mine");
 

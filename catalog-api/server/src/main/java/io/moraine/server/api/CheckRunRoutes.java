@@ -1,0 +1,50 @@
+package io.moraine.server.api;
+
+import io.moraine.client.api.CheckRun;
+import io.moraine.client.api.Page;
+import io.moraine.core.Catalog;
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.revision.Paging;
+import io.moraine.server.runs.CheckRuns;
+import io.moraine.versionstore.ref.RefName;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.QueryParam;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+
+/** The checks that were run. */
+@Path("/api/v1")
+@Tag(name = "Checks")
+public final class CheckRunRoutes {
+  private final Catalog catalog;
+  private final CheckRuns runs;
+
+  CheckRunRoutes(Catalog catalog, CheckRuns runs) {
+    this.catalog = catalog;
+    this.runs = runs;
+  }
+
+  @GET
+  @Path("/check-runs")
+  @Operation(
+      summary = "List the check runs of either a commit or a target branch, the newest first")
+  public Page<CheckRun> listCheckRuns(
+      @QueryParam("commit") @Nullable String commit,
+      @QueryParam("branch") @Nullable String branch,
+      @QueryParam("limit") @Nullable String limit,
+      @QueryParam("pageToken") @Nullable String token) {
+    Paging paging = ApiRequests.paging(limit, token);
+    if (commit != null && branch == null) {
+      return Replies.page(
+          runs.ofCommit(catalog.revisions().resolve(commit).commit().id(), paging), run -> run);
+    }
+    if (branch != null && commit == null) {
+      // The reflog refuses a name that never was a ref, and still knows a deleted one.
+      RefName name = catalog.refs().reflog(branch, new Paging(1, null)).items().get(0).name();
+      return Replies.page(runs.ofBranch(name, paging), run -> run);
+    }
+    throw CatalogException.invalid("Give either 'commit' or 'branch'");
+  }
+}

@@ -1,0 +1,41 @@
+package io.moraine.server.runs;
+
+import io.moraine.client.api.CheckRun;
+import io.moraine.server.records.Records;
+import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
+import jakarta.persistence.Entity;
+import jakarta.persistence.GeneratedValue;
+import jakarta.persistence.Id;
+import jakarta.persistence.SequenceGenerator;
+import jakarta.persistence.Table;
+import java.util.Set;
+
+/** A kept {@link CheckRun}. A newer one has a higher id. */
+@Entity
+@Table(name = "check_runs")
+class CheckRunRow extends PanacheEntityBase {
+  private static final Set<String> PUBLISHED = Set.of("published", "overridden");
+
+  @Id
+  @GeneratedValue(generator = "check_run_ids")
+  @SequenceGenerator(name = "check_run_ids", allocationSize = 1)
+  long id;
+
+  String commitId = "";
+  String branch = "";
+  boolean published;
+  String json = "";
+
+  static CheckRunRow of(CheckRun run) {
+    CheckRunRow row = new CheckRunRow();
+    row.commitId = run.commit();
+    row.branch = run.branch();
+    row.published = PUBLISHED.contains(run.outcome());
+    row.json = Records.toJson(run);
+    return row;
+  }
+
+  CheckRun toRun() {
+    return Records.fromJson(json, CheckRun.class);
+  }
+}

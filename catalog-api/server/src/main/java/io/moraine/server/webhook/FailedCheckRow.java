@@ -1,0 +1,36 @@
+package io.moraine.server.webhook;
+
+import io.moraine.client.api.WebhookEvent;
+import io.moraine.server.records.Records;
+import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
+import jakarta.persistence.Entity;
+import jakarta.persistence.GeneratedValue;
+import jakarta.persistence.Id;
+import jakarta.persistence.SequenceGenerator;
+import jakarta.persistence.Table;
+
+/** A failed check that waits to be delivered. It outlives its run, should that be dropped. */
+@Entity
+@Table(name = "webhook_failed_checks")
+class FailedCheckRow extends PanacheEntityBase {
+  @Id
+  @GeneratedValue(generator = "webhook_failed_check_ids")
+  @SequenceGenerator(name = "webhook_failed_check_ids", allocationSize = 1)
+  long id;
+
+  String webhookId = "";
+  String refName = "";
+  String json = "";
+
+  static FailedCheckRow of(String webhookId, WebhookEvent event) {
+    FailedCheckRow row = new FailedCheckRow();
+    row.webhookId = webhookId;
+    row.refName = event.data().ref();
+    row.json = Records.toJson(event);
+    return row;
+  }
+
+  WebhookEvent toEvent() {
+    return Records.fromJson(json, WebhookEvent.class);
+  }
+}
