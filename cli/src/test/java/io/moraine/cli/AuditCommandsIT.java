@@ -119,6 +119,20 @@ class AuditCommandsIT {
         .isEqualTo("applied");
   }
 
+  @Test
+  void aConflictIsAFailureInTheJunitFile() throws IOException {
+    for (String branch : List.of("left", "right")) {
+      server.client().createBranch(branch, "main");
+      shell.run("load sales.twin --ref " + branch, file("twin.csv", "id,side\n1,x\n"));
+    }
+    Path junit = folder.resolve("conflict.xml");
+
+    for (String command : List.of("audit", "merge")) {
+      shell.run(command + " left --into right --junit", junit.toString());
+      assertThat(junit).content().contains("failures=\"1\"", "MERGE_CONFLICT", "sales.twin: ");
+    }
+  }
+
   private static String file(String name, String text) throws IOException {
     return Files.writeString(folder.resolve(name), text).toString();
   }

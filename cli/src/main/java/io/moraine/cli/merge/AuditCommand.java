@@ -69,11 +69,11 @@ public final class AuditCommand implements Subcommand {
             null,
             null);
     Checking checking = checks.on(branch, context);
-    checking.junit().prepare();
     Audit begun =
         new MergeReport(context, Wording.merge(from, branch), new TargetOptions())
-            .attempt(() -> context.client().audit(request));
-    List<CheckResult> results = checking.runSql(begun.preview(), begun.checks(), check -> true);
+            .attempt(() -> checking.reporting(() -> context.client().audit(request)));
+    List<CheckResult> results =
+        checking.reporting(() -> checking.runSql(begun.preview(), begun.checks(), check -> true));
     boolean passed = results.stream().noneMatch(check -> check.status().blocks());
     Audit audit =
         new Audit(

@@ -21,6 +21,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The CLI's part in a target's checks: it runs those that are SQL, and tells of all. */
@@ -30,7 +32,40 @@ record Checking(Context context, String branch, StorageOptions storage, JunitOpt
 
   /** Makes the request, and again after any SQL checks that it lacked have passed. */
   MergeResult publish(Supplier<MergeResult> request) {
+    return reporting(() -> untilChecked(request));
+  }
+
+  /** If the server refuses before any check, as for a conflict, the JUnit file says that. */
+  <T> T reporting(Supplier<T> work) {
     junit.prepare();
+    try {
+      return work.get();
+    } catch (MoraineException e) {
+      String message =
+          Stream.concat(
+                  Stream.of(e.error().message()),
+                  e.conflicts().stream().map(one -> one.name() + ": " + one.message()))
+              .collect(Collectors.joining("\n"));
+      var failure =
+          new CheckResult(
+              e.code(),
+              "moraine",
+              CheckStatus.FAILED,
+              null,
+              null,
+              message,
+              List.of(),
+              List.of(),
+              null,
+              null,
+              null,
+              0);
+      junit.write(branch, List.of(failure), context.output());
+      throw e;
+    }
+  }
+
+  private MergeResult untilChecked(Supplier<MergeResult> request) {
     for (int round = 1; ; round++) {
       try {
         MergeResult result = request.get();

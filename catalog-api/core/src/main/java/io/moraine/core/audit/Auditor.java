@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Keys;
+import io.moraine.core.entry.Name;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
@@ -25,8 +26,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -44,6 +47,7 @@ public final class Auditor {
   private final Committer committer;
   private final Policies policies;
   private final Reports reports;
+  private final MetadataFiles files;
   private final Passes passes;
   private final TableChecks engine;
   private final Limits limits;
@@ -71,6 +75,7 @@ public final class Auditor {
     this.committer = committer;
     this.policies = policies;
     this.reports = reports;
+    this.files = files;
     this.passes = new Passes(store, files);
     this.engine = new TableChecks(io);
     this.limits = limits;
@@ -101,7 +106,9 @@ public final class Auditor {
 
   /** A draft that is refused becomes a preview, and is left with nothing to land. */
   public Verdict examine(Draft draft, Proposal proposal, WriteContext context, Aim aim) {
-    List<Result> results = run(draft, proposal);
+    Candidate candidate = new Candidate(draft);
+    var builtIn = new BuiltInChecks(draft, candidate, proposal.source(), passes, engine);
+    List<Result> results = run(draft, proposal, candidate, builtIn);
     String override = context.caller().override();
     boolean isOverridden =
         aim == Aim.PUBLISH && override != null && results.stream().anyMatch(Result::blocks);
@@ -109,6 +116,7 @@ public final class Auditor {
     if (aim == Aim.PREVIEW || verdict.refuses()) {
       Hash preview = committer.setAside(draft, context);
       reports.addPreview(preview, proposal, draft.branch(), draft.clearance().policy());
+      builtIn.rememberPreviewed();
       return new Verdict(results, false, preview);
     }
     draft.setProperty(CHECKS_PROPERTY, verdict.summary());
@@ -118,16 +126,26 @@ public final class Auditor {
     return verdict;
   }
 
-  private List<Result> run(Draft draft, Proposal proposal) {
+  private List<Result> run(
+      Draft draft, Proposal proposal, Candidate candidate, BuiltInChecks builtIn) {
     List<Check> checks = draft.clearance().protection().checks();
-    Candidate candidate = new Candidate(draft);
-    if (candidate.changesNothing() || checks.isEmpty()) {
+    if (candidate.changesNothing()) {
       return checks.stream()
           .map(check -> Result.notRun(check, Result.Status.SKIPPED, null, "No table changed"))
           .toList();
     }
+    Map<Check.BuiltIn, List<Name>> tables = new HashMap<>();
+    for (Check check : checks) {
+      if (check instanceof Check.BuiltIn one) {
+        tables.put(one, builtIn.tablesOf(one));
+      }
+    }
+    // A merge that has no rows to read does not queue behind those that have.
+    boolean needsTurn = !tables.values().stream().allMatch(List::isEmpty);
     Duration allowed = Duration.ofSeconds(limits.of(Limit.CHECK_SECONDS));
-    awaitTurn(allowed);
+    if (needsTurn) {
+      awaitTurn(allowed);
+    }
     try {
       var budget =
           new Budget(
@@ -135,17 +153,19 @@ public final class Auditor {
               clock.instant().plus(allowed),
               Limit.CHECK_SECONDS.setting(),
               limits.of(Limit.CHECK_MEMORY_BYTES));
-      var builtIn = new BuiltInChecks(draft, candidate, proposal.source(), passes, engine, budget);
+      var drift = new Drift(revisions, files, candidate);
       List<Result> results = new ArrayList<>();
       for (Check check : checks) {
         results.addAll(
-            check instanceof Check.Reported reported
-                ? List.of(reports.take(reported, proposal, draft))
-                : builtIn.run((Check.BuiltIn) check));
+            check instanceof Check.BuiltIn one
+                ? builtIn.run(one, requireNonNull(tables.get(one)), budget)
+                : List.of(reports.take((Check.Reported) check, proposal, draft, drift)));
       }
       return results;
     } finally {
-      running.release();
+      if (needsTurn) {
+        running.release();
+      }
     }
   }
 

@@ -16,7 +16,9 @@ import io.moraine.format.storage.WarehouseException;
 import io.moraine.versionstore.encoding.Hash;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -29,24 +31,33 @@ final class BuiltInChecks {
   private final Hash source;
   private final Passes passes;
   private final TableChecks engine;
-  private final Budget budget;
+  private final Map<Passes.Topic, List<String>> passed = new HashMap<>();
 
-  BuiltInChecks(
-      Draft draft,
-      Candidate candidate,
-      Hash source,
-      Passes passes,
-      TableChecks engine,
-      Budget budget) {
+  BuiltInChecks(Draft draft, Candidate candidate, Hash source, Passes passes, TableChecks engine) {
     this.draft = draft;
     this.candidate = candidate;
     this.source = source;
     this.passes = passes;
     this.engine = engine;
-    this.budget = budget;
   }
 
-  List<Result> run(Check.BuiltIn check) {
+  /** Its results on these tables, which {@link #tablesOf} gave. */
+  List<Result> run(Check.BuiltIn check, List<Name> tables, Budget budget) {
+    return tables.isEmpty()
+        ? List.of(skip(check))
+        : tables.stream()
+            .sorted(Comparator.comparing(Name::toString))
+            .map(table -> run(check, table, budget))
+            .toList();
+  }
+
+  /** Keeps the passes of a draft that became a preview. Another draft's files may not last. */
+  void rememberPreviewed() {
+    passed.forEach(passes::notePreviewed);
+  }
+
+  /** The tables that a check has to look at. */
+  List<Name> tablesOf(Check.BuiltIn check) {
     Glob pattern = check.table();
     Name parent = check.parent();
     List<Name> tables;
@@ -58,7 +69,7 @@ final class BuiltInChecks {
               : List.of();
     } else if (parent != null && candidate.changes(parent)) {
       // A table that joins the pattern meanwhile was checked against the old parent.
-      draft.require(candidate.noNewTables(pattern));
+      candidate.forbidNewTables(pattern);
       tables = candidate.allTables(pattern).toList();
     } else {
       // To most checks a table that leaves a pattern is just one fewer to look at.
@@ -68,15 +79,13 @@ final class BuiltInChecks {
               .filter(
                   name ->
                       check.assertion() instanceof Assertion.NoBreakingChange
-                          || candidate.pin(name).isPresent())
+                          || candidate
+                              .pin(name)
+                              .filter(entry -> entry.kind() == EntryKind.TABLE)
+                              .isPresent())
               .toList();
     }
-    return tables.isEmpty()
-        ? List.of(skip(check))
-        : tables.stream()
-            .sorted(Comparator.comparing(Name::toString))
-            .map(table -> run(check, table))
-            .toList();
+    return tables;
   }
 
   /** A check that could never run fails at once, rather than pass unnoticed for want of a table. */
@@ -113,7 +122,7 @@ final class BuiltInChecks {
     }
   }
 
-  private Result run(Check.BuiltIn check, Name table) {
+  private Result run(Check.BuiltIn check, Name table, Budget budget) {
     long start = budget.clock().millis();
     List<Entry> inputs = new ArrayList<>();
     for (Name name : Stream.of(table, check.parent()).filter(Objects::nonNull).toList()) {
@@ -144,6 +153,7 @@ final class BuiltInChecks {
     }
     if (finding.passed()) {
       passes.note(topic, locations, draft);
+      passed.put(topic, locations);
     }
     return Result.of(check, table.toString(), finding, budget.clock().millis() - start);
   }

@@ -10,6 +10,7 @@ import io.moraine.core.write.Draft;
 import io.moraine.versionstore.commit.Precondition;
 import io.moraine.versionstore.encoding.Bytes;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -51,6 +52,11 @@ final class Candidate {
     return arrived.containsKey(name) || left.containsKey(name);
   }
 
+  /** The new versions of the tables and views that change. */
+  Stream<Entry> arrivals() {
+    return arrived.values().stream();
+  }
+
   /** The matching names that hold, or held, a table that changes. */
   Stream<Name> changedTables(Glob pattern) {
     return tables(Stream.concat(arrived.values().stream(), left.values().stream()), pattern);
@@ -65,11 +71,16 @@ final class Candidate {
         pattern);
   }
 
-  /** Holds while the pattern's namespace has no table beyond those that it has now. */
-  Precondition noNewTables(Glob pattern) {
-    return new Precondition.NothingUnder(
-        Keys.descendantsOf(EntryKind.TABLE, namespaceOf(pattern)),
-        near(head(), pattern).map(Entry::nameKey).collect(Collectors.toSet()));
+  /** The draft lands only if no other table has come to match, under a new name or a view's. */
+  void forbidNewTables(Glob pattern) {
+    List<Entry> known = near(head(), pattern).toList();
+    draft.require(
+        new Precondition.NothingUnder(
+            Keys.descendantsOf(EntryKind.TABLE, namespaceOf(pattern)),
+            known.stream().map(Entry::nameKey).collect(Collectors.toSet())));
+    known.stream()
+        .filter(entry -> entry.kind() == EntryKind.VIEW && pattern.matches(entry.name().toString()))
+        .forEach(view -> draft.require(new Precondition.KeyIs(view.nameKey(), view.encode())));
   }
 
   /** What will hold a name. The draft lands only if that still is so. */

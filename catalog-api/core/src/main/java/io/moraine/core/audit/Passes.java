@@ -65,19 +65,22 @@ final class Passes {
                                   .list(Decoder::text)))
           .map(this::open);
     } catch (WarehouseException | DamagedFileException e) {
-      // The metadata is gone, as after an attempt that did not land. Everything is checked then.
+      // The metadata is gone. Everything is checked then.
       return Optional.empty();
     }
   }
 
   /** The metadata locations are those of the table and of any parent. */
   void note(Topic topic, List<String> locations, Draft draft) {
-    previewed.put(List.of(topic.key(), topic.source), locations);
     draft.updateRecord(
         new RecordUpdate(
             topic.key(),
             store.record(topic.key()),
             Encoder.versioned(FORMAT_VERSION).list(locations, Encoder::text).toBytes()));
+  }
+
+  void notePreviewed(Topic topic, List<String> locations) {
+    previewed.put(List.of(topic.key(), topic.source), locations);
   }
 
   Subject.Tables open(List<String> locations) {

@@ -76,12 +76,30 @@ public final class Reports {
           .withHint("Audit again.");
     }
     Bytes key = keyOf(fingerprint, check);
-    Bytes value = encode(report, caller.name(), preview.parents().get(0));
-    while (!store.updateRecords(List.of(new RecordUpdate(key, store.record(key), value)))) {
-      // Each failure is another report's success, so this ends.
-      Thread.onSpinWait();
+    Bytes value = encode(report, caller.name(), preview.id());
+    Result result = decode(check, value, preview.parents().get(0));
+    Bytes earlier;
+    // Each failure to store it is another report's success, so this ends.
+    do {
+      earlier = store.record(key);
+      if (earlier != null && report.finding.passed()) {
+        refuseIfOutdated(preview, check, earlier);
+      }
+    } while (!store.updateRecords(List.of(new RecordUpdate(key, earlier, value))));
+    return new Filed(result, preview.id(), branch, source);
+  }
+
+  /** A slow run on an old state of the target says nothing against a failure on a newer one. */
+  private void refuseIfOutdated(Commit preview, Check check, Bytes earlier) {
+    Commit other = previewOf(earlier);
+    if (targetOf(other).generation() > targetOf(preview).generation()
+        && decode(check, earlier, targetOf(other).id()).blocks()) {
+      throw new CatalogException(
+              ErrorCode.BRANCH_MOVED,
+              "The check '%s' has failed on a later preview of the same source, %s"
+                  .formatted(check.name(), other.id().abbreviated()))
+          .withHint("Run it on that preview, or audit again.");
     }
-    return new Filed(decode(check, value, preview.parents().get(0)), preview.id(), branch, source);
   }
 
   void addPreview(Hash preview, Proposal proposal, Ref target, Policies.Version policy) {
@@ -96,17 +114,39 @@ public final class Reports {
   }
 
   /** The draft uses the result up, and does not land if another is reported meanwhile. */
-  Result take(Check.Reported check, Proposal proposal, Draft draft) {
+  Result take(Check.Reported check, Proposal proposal, Draft draft, Drift drift) {
     Bytes key = keyOf(proposal.fingerprint(draft.branch()), check);
     Bytes stored = store.record(key);
     draft.updateRecord(new RecordUpdate(key, stored, null));
-    return stored == null
-        ? Result.notRun(
-            check,
-            Result.Status.PENDING,
-            null,
-            "No result was reported for " + proposal.source().abbreviated())
-        : decode(check, stored, draft.branch().commit());
+    if (stored == null) {
+      return pending(check, "No result was reported for " + proposal.source().abbreviated());
+    }
+    Commit preview = previewOf(stored);
+    return drift
+        .since(preview)
+        .map(
+            reason ->
+                pending(
+                    check,
+                    "The result for the preview %s is void: %s"
+                        .formatted(preview.id().abbreviated(), reason)))
+        .orElseGet(() -> decode(check, stored, draft.branch().commit()));
+  }
+
+  private static Result pending(Check check, String reason) {
+    return Result.notRun(check, Result.Status.PENDING, null, reason);
+  }
+
+  private Commit previewOf(Bytes report) {
+    return store.history().commits().get(open(report).hash());
+  }
+
+  private Commit targetOf(Commit preview) {
+    return store.history().commits().get(preview.parents().get(0));
+  }
+
+  private static Decoder open(Bytes report) {
+    return Decoder.versioned(report, "check report", FORMAT_VERSION);
   }
 
   private static Check reported(String name, Policies.Version policy, String branch) {
@@ -132,7 +172,7 @@ public final class Reports {
     return check;
   }
 
-  private Bytes encode(Report report, String reporter, Hash target) {
+  private Bytes encode(Report report, String reporter, Hash preview) {
     Finding finding = report.finding;
     if (report.millis < 0 || (finding.count() != null && finding.count() < 0)) {
       throw CatalogException.invalid("A report's count and time cannot be negative");
@@ -146,7 +186,7 @@ public final class Reports {
     }
     Bytes value =
         Encoder.versioned(FORMAT_VERSION)
-            .hash(target)
+            .hash(preview)
             .number(finding.passed() ? 1 : 0)
             .optional(finding.count(), Encoder::number)
             .text(finding.message())
@@ -160,9 +200,9 @@ public final class Reports {
     return value;
   }
 
-  private static Result decode(Check check, Bytes stored, Hash target) {
-    Decoder in = Decoder.versioned(stored, "check report", FORMAT_VERSION);
-    Hash seen = in.hash();
+  private Result decode(Check check, Bytes stored, Hash target) {
+    Decoder in = open(stored);
+    Hash seen = store.history().commits().get(in.hash()).parents().get(0);
     String since =
         seen.equals(target)
             ? ""

@@ -116,14 +116,17 @@ public final class Policies {
             .number(next.timeMillis)
             .optional(next.message, Encoder::text)
             .toBytes();
-    if (!store.updateRecords(
-            List.of(
-                new RecordUpdate(CURRENT, pointerTo(next.number - 1), pointerTo(next.number)),
-                new RecordUpdate(keyOf(next.number), null, value)))
-        && !current().text.equals(next.text)) {
-      throw changed(current().number, next.number - 1);
+    if (store.updateRecords(
+        List.of(
+            new RecordUpdate(CURRENT, pointerTo(next.number - 1), pointerTo(next.number)),
+            new RecordUpdate(keyOf(next.number), null, value)))) {
+      return next;
     }
-    return next;
+    Version now = current();
+    if (!now.text.equals(next.text)) {
+      throw changed(now.number, next.number - 1);
+    }
+    return now;
   }
 
   private static CatalogException changed(long found, long expected) {

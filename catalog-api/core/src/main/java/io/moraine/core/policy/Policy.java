@@ -15,6 +15,11 @@ public record Policy(Map<Glob, Protection> branches) {
     return all;
   }
 
+  /** The branches that it names in full, not by a glob. */
+  public List<String> namedBranches() {
+    return branches.keySet().stream().filter(Glob::isLiteral).map(Glob::text).toList();
+  }
+
   /** What it leaves open that its author may not expect. */
   public List<String> warnings() {
     return branches.entrySet().stream()

@@ -19,8 +19,10 @@ import io.moraine.versionstore.graph.Commit;
 import io.moraine.versionstore.ref.Ref;
 import io.moraine.versionstore.ref.RefName;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -167,12 +169,25 @@ public final class Committer {
     limits.checkBytes(
         Limit.MESSAGE_BYTES, requireNonNullElse(context.message(), ""), "The message's size");
     RefName branch = revisions.requireBranch(context.revision()).name();
-    Stream<Bytes> lockKeys =
-        nameKeys.stream().map(key -> new Encoder().text(branch.value()).raw(key).toBytes());
-    Supplier<Landed<R>> attempts =
+    Set<Bytes> contested = new HashSet<>(nameKeys);
+    Supplier<Optional<Landed<R>>> oneAttempt =
+        () -> {
+          Draft draft = newDraft(context, move);
+          Optional<Landed<R>> landed = attempt(draft, context, operation, receiptOf);
+          if (landed.isEmpty() && move == Move.PUBLISH) {
+            // It is too slow to win a race, so the writers of all that it read wait next time.
+            contested.addAll(draft.keysRead());
+          }
+          return landed;
+        };
+    return gate.pass(
+        branch,
         () -> {
           for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            Optional<Landed<R>> landed = attempt(context, move, operation, receiptOf);
+            Stream<Bytes> lockKeys =
+                contested.stream()
+                    .map(key -> new Encoder().text(branch.value()).raw(key).toBytes());
+            Optional<Landed<R>> landed = entryLocks.holding(lockKeys, oneAttempt);
             if (landed.isPresent()) {
               return landed.get();
             }
@@ -181,16 +196,14 @@ public final class Committer {
                   ErrorCode.BUSY,
                   "Other writers of %s got in first %d times".formatted(branch, MAX_ATTEMPTS))
               .withHint("Nothing was applied. Try again.");
-        };
-    return gate.pass(branch, () -> entryLocks.holding(lockKeys, attempts));
+        });
   }
 
   private <R> Optional<Landed<R>> attempt(
+      Draft draft,
       WriteContext context,
-      Move move,
       Function<Draft, R> operation,
       Function<R, List<RecordUpdate>> receiptOf) {
-    Draft draft = newDraft(context, move);
     R result;
     CommitRequest request;
     try {

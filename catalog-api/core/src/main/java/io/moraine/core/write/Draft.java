@@ -189,6 +189,11 @@ public final class Draft extends Entries {
     writtenFiles.add(location);
   }
 
+  /** The keys that must stay as they are for it to land. */
+  Set<Bytes> keysRead() {
+    return reads.keySet();
+  }
+
   Collection<String> writtenFiles() {
     return writtenFiles;
   }

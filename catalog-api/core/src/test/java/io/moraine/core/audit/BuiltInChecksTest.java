@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.moraine.core.merge.MergeOptions;
 import io.moraine.core.merge.MergeOutcome;
 import io.moraine.core.merge.MergeOutcome.Status;
+import io.moraine.core.testing.Row;
 import io.moraine.core.testing.TableShape;
+import io.moraine.core.testing.TestLake;
 import io.moraine.core.testing.WriteMode;
 import io.moraine.format.storage.LocalFileIO;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -18,6 +21,10 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.rest.requests.ImmutableCreateViewRequest;
+import org.apache.iceberg.view.ImmutableSQLViewRepresentation;
+import org.apache.iceberg.view.ImmutableViewVersion;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -145,12 +152,14 @@ class BuiltInChecksTest extends GuardedLake {
     assertThat(statuses(lake.merge("swap", "main"))).contains("ids db.orders FAILED");
   }
 
-  @Test
-  void writersOfTheTargetDoNotStarveAMerge() {
+  @ParameterizedTest
+  @ValueSource(strings = {"orders", "orders_new"})
+  void writersOfTheTargetDoNotStarveAMerge(String child) {
     lake.create("main", "parents", TableShape.V2).append(row(1, "a", "p"), row(2, "a", "p"));
     apply(
-        "branches: {main: {checks: [{name: fk, table: db.orders, references: {columns: id, table:"
+        "branches: {main: {checks: [{name: fk, table: db.orders*, references: {columns: id, table:"
             + " db.parents}}]}}");
+    Row[] slowToCheck = Collections.nCopies(30_000, row(2, "b", "new")).toArray(Row[]::new);
     AtomicBoolean isDone = new AtomicBoolean();
     CompletableFuture<Void> traffic =
         CompletableFuture.runAsync(
@@ -161,13 +170,65 @@ class BuiltInChecksTest extends GuardedLake {
             });
     try {
       for (int merge = 0; merge < 3; merge++) {
-        assertThat(lake.merge(branchWith("etl" + merge, row(2, "b", "new")), "main").status())
-            .isEqualTo(Status.MERGED);
+        String source = "etl" + merge;
+        lake.branch(source, "main");
+        (lake.exists(source, child)
+                ? lake.table(source, child)
+                : lake.create(source, child + merge, TableShape.V2))
+            .append(slowToCheck);
+        assertThat(lake.merge(source, "main").status()).isEqualTo(Status.MERGED);
       }
     } finally {
       isDone.set(true);
       traffic.join();
     }
+  }
+
+  @Test
+  void aDryRunDoesNotCostTheLastPass() throws IOException {
+    protect(
+        "{name: words, table: db.orders, accepted-values: {column: value, values: [old, new]}}");
+    lake.merge(branchWith("first", row(2, "b", "new"), row(3, "b", "old")), "main");
+    branchWith("second", row(4, "c", "new"));
+    try (var files = lake.table("main", "orders").iceberg().newScan().planFiles()) {
+      lake.merge(branchWith("beside", row(5, "d", "new")), "main");
+      files.forEach(task -> new LocalFileIO().deleteFile(task.file().location()));
+    }
+
+    assertThat(lake.merge(MergeOptions.of("second").asDryRun(), "main").status())
+        .isEqualTo(Status.MERGEABLE);
+    assertThat(statuses(lake.merge("second", "main"))).containsExactly("words db.orders PASSED");
+  }
+
+  @Test
+  void aViewMayTakeTheNameOfATableUnderAGlob() {
+    lake.create("main", "rates", TableShape.V2);
+    protect("{name: all, table: '*', not-null: id}");
+    lake.branch("etl", "main");
+    lake.drop("etl", "rates");
+    lake.catalog()
+        .views()
+        .create(
+            lake.on("etl"),
+            TestLake.name("rates"),
+            ImmutableCreateViewRequest.builder()
+                .name("rates")
+                .schema(lake.table("etl", "orders").metadata().schema())
+                .viewVersion(
+                    ImmutableViewVersion.builder()
+                        .versionId(1)
+                        .schemaId(0)
+                        .timestampMillis(1)
+                        .defaultNamespace(Namespace.of("db"))
+                        .addRepresentations(
+                            ImmutableSQLViewRepresentation.builder()
+                                .sql("select 1")
+                                .dialect("spark")
+                                .build())
+                        .build())
+                .build());
+
+    assertThat(statuses(lake.merge("etl", "main"))).containsExactly("all * SKIPPED");
   }
 
   private List<Status> sideBySide(List<String> sources) {

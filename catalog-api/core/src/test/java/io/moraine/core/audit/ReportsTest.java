@@ -15,6 +15,7 @@ import io.moraine.core.testing.TableShape;
 import io.moraine.format.check.Finding;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -116,6 +117,68 @@ class ReportsTest extends GuardedLake {
     String other = audit(MergeOptions.of("etl")).verdict().preview().toString();
     assertThatThrownBy(() -> report(other, "ids", true))
         .hasMessageContaining("only the server can decide");
+  }
+
+  @Test
+  void aLatePassOnAnOlderPreviewDoesNotUndoANewerFailure() {
+    lake.catalog().namespaces().create(overriding("main"), Name.of("ns"), Map.of());
+    String newer = previewOf("etl");
+    report(newer, "q", false);
+
+    assertThatThrownBy(() -> report(preview, "q", true)).hasMessageContaining("a later preview");
+    assertThat(statuses(lake.merge("etl", "main"))).containsExactly("q FAILED");
+
+    report(newer, "q", true);
+    report(preview, "q", false);
+    assertThat(statuses(lake.merge("etl", "main"))).containsExactly("q FAILED");
+  }
+
+  @Test
+  void itIsVoidOnceTheSourcesRowsWouldLandUnderAnotherName() {
+    report(preview, "q", true);
+    lake.branch("swap", "main");
+    lake.rename("swap", "orders", "live");
+    publish("swap");
+
+    MergeOutcome refused = lake.merge("etl", "main");
+
+    assertThat(statuses(refused)).containsExactly("q PENDING");
+    assertThat(refused.verdict().results().get(0).finding().message()).contains("db.live");
+    publish("etl");
+    assertThat(lake.table("main", "live").rows()).hasSize(2);
+  }
+
+  @Test
+  void itIsVoidOnceAColumnIsRenamed() {
+    report(preview, "q", true);
+    lake.branch("swap", "main");
+    lake.table("swap", "orders").iceberg().updateSchema().renameColumn("value", "amount").commit();
+    publish("swap");
+
+    assertThat(statuses(lake.merge("etl", "main"))).containsExactly("q PENDING");
+  }
+
+  @Test
+  void itOutlastsNewRowsNewColumnsAndAPartOfTheSourceOnTheTarget() {
+    lake.branch("stacked", "etl");
+    lake.create("stacked", "more", TableShape.V2).append(row(1, "a", "more"));
+    lake.table("stacked", "orders").append(row(4, "a", "stacked"));
+    report(previewOf("stacked"), "q", true);
+    publish("etl");
+    branchWith("wider", row(3, "b", "other"));
+    lake.table("wider", "orders").addColumn("note", Types.StringType.get());
+    publish("wider");
+
+    assertThat(statuses(lake.merge("stacked", "main"))).containsExactly("q PASSED");
+  }
+
+  private String previewOf(String source) {
+    return audit(MergeOptions.of(source)).verdict().preview().toString();
+  }
+
+  private void publish(String source) {
+    report(previewOf(source), "q", true);
+    assertThat(lake.merge(source, "main").status()).isEqualTo(Status.MERGED);
   }
 
   private void report(String on, String check, boolean passed) {

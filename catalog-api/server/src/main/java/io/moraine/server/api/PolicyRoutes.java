@@ -6,8 +6,10 @@ import io.moraine.client.api.PolicyRequest;
 import io.moraine.client.api.Protection;
 import io.moraine.core.Catalog;
 import io.moraine.core.error.CatalogException;
+import io.moraine.core.error.ErrorCode;
 import io.moraine.core.policy.Check;
 import io.moraine.core.policy.Policies;
+import io.moraine.core.revision.Revisions;
 import io.moraine.server.http.Callers;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
@@ -17,6 +19,9 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import java.io.InputStream;
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -30,10 +35,12 @@ import org.jspecify.annotations.Nullable;
 @Tag(name = "Policies")
 public final class PolicyRoutes {
   private final Policies policies;
+  private final Revisions revisions;
   private final ApiRequests requests;
 
   PolicyRoutes(Catalog catalog, ApiRequests requests) {
     this.policies = catalog.policies();
+    this.revisions = catalog.revisions();
     this.requests = requests;
   }
 
@@ -70,7 +77,27 @@ public final class PolicyRoutes {
     Policies.Version next =
         policies.prepare(
             request.text(), Callers.of(http).name(), request.message(), request.expectedVersion());
-    return reply(Boolean.TRUE.equals(request.dryRun()) ? next : policies.apply(next));
+    List<String> warnings =
+        Stream.concat(
+                next.policy().warnings().stream(),
+                next.policy().namedBranches().stream().flatMap(name -> absence(name).stream()))
+            .toList();
+    return reply(Boolean.TRUE.equals(request.dryRun()) ? next : policies.apply(next), warnings);
+  }
+
+  /** A misspelt name leaves the real branch open. It is no error, as the branch may come later. */
+  private Optional<String> absence(String branch) {
+    try {
+      revisions.requireRef(branch);
+      return Optional.empty();
+    } catch (CatalogException e) {
+      if (e.code() != ErrorCode.REF_NOT_FOUND) {
+        throw e;
+      }
+      return Optional.of(
+          "There is no branch '%s', so its rule protects nothing yet. %s"
+              .formatted(branch, e.hint()));
+    }
   }
 
   @GET
@@ -87,6 +114,10 @@ public final class PolicyRoutes {
   }
 
   private static Policy reply(Policies.Version version) {
+    return reply(version, version.policy().warnings());
+  }
+
+  private static Policy reply(Policies.Version version, List<String> warnings) {
     boolean wasApplied = version.number() > 0;
     return new Policy(
         version.text(),
@@ -94,6 +125,6 @@ public final class PolicyRoutes {
         wasApplied ? version.author() : null,
         wasApplied ? Instant.ofEpochMilli(version.timeMillis()) : null,
         version.message(),
-        version.policy().warnings());
+        warnings);
   }
 }
