@@ -1,6 +1,7 @@
 package io.moraine.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.moraine.client.MoraineClient;
@@ -133,6 +134,8 @@ class RunIT {
   @ParameterizedTest
   @CsvSource({"HUP,129", "TERM,143"})
   void passesASignalOnAndNeverMergesAfterIt(String signal, int code) {
+    Exit probe = ChildProcess.run(List.of("sh", "-c", "kill -s " + signal + " $$"), Map.of());
+    assumeTrue(probe.code() != 0, "The build was started with SIG" + signal + " ignored");
     String trap = "trap 'sleep 0.2; echo tidied; exit 0' " + signal + "; ";
     try (ChildProcess run = start(job(trap + WAIT))) {
       write(run, branch, "a");
