@@ -1,5 +1,6 @@
 package io.moraine.cli;
 
+import io.moraine.cli.admin.AdminCommand;
 import io.moraine.cli.audit.CheckCommand;
 import io.moraine.cli.command.GlobalOptions;
 import io.moraine.cli.help.CompleteCommand;
@@ -88,6 +89,7 @@ final class CommandTree {
           ResetCommand.class,
           ReflogCommand.class,
           WebhookCommand.class,
+          AdminCommand.class,
           CompletionCommand.class,
           HelpCommand.class,
           CompleteCommand.class);

@@ -7,6 +7,7 @@ import io.moraine.versionstore.commit.CommitQueues;
 import io.moraine.versionstore.commit.CommitRequest;
 import io.moraine.versionstore.commit.RecordUpdate;
 import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.ChangeRecord;
 import io.moraine.versionstore.graph.Commit;
 import io.moraine.versionstore.graph.CommitInfo;
@@ -17,16 +18,23 @@ import io.moraine.versionstore.ref.RefName;
 import io.moraine.versionstore.ref.Refs;
 import io.moraine.versionstore.storage.Expectation;
 import io.moraine.versionstore.storage.KeyValue;
+import io.moraine.versionstore.storage.Scans;
 import io.moraine.versionstore.storage.Space;
 import io.moraine.versionstore.storage.Storage;
 import io.moraine.versionstore.storage.Write;
+import io.moraine.versionstore.tree.StoredNodes;
 import io.moraine.versionstore.tree.Tree;
 import io.moraine.versionstore.tree.TreeBatch;
 import io.moraine.versionstore.tree.Trees;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A history of sorted maps with branches and tags. Safe for many threads. */
@@ -102,6 +110,31 @@ public final class VersionStore {
     return history;
   }
 
+  public StoredNodes nodes() {
+    return new StoredNodes(storage);
+  }
+
+  /** Hashes every node and commit, reports those that differ, and returns how many there are. */
+  public long checkHashes(LongConsumer onProgress, Consumer<String> onProblem) {
+    long count = 0;
+    for (Space space : List.of(Space.NODES, Space.COMMITS)) {
+      for (Iterator<KeyValue> all = Scans.of(storage, space, Bytes.EMPTY).iterator();
+          all.hasNext(); ) {
+        KeyValue stored = all.next();
+        boolean isNode = space == Space.NODES;
+        if (!Hash.of(isNode ? StoredNodes.unmarked(stored.value()) : stored.value())
+            .bytes()
+            .equals(stored.key())) {
+          onProblem.accept(
+              "The %s %s does not have its hash"
+                  .formatted(isNode ? "tree node" : "commit", stored.key()));
+        }
+        onProgress.accept(++count);
+      }
+    }
+    return count;
+  }
+
   public Tree tree(Commit commit) {
     return trees.at(commit.root());
   }
@@ -111,8 +144,11 @@ public final class VersionStore {
     return queues.commit(branch, request);
   }
 
-  /** Stores a commit that no ref points to yet. It has no precondition, and updates no record. */
-  public Commit commitDetached(Commit parent, CommitRequest request) {
+  /**
+   * Stores a commit that no ref points to yet; empty unless the guard holds. The request's own
+   * preconditions and records are left out.
+   */
+  public Optional<Commit> commitDetached(Commit parent, CommitRequest request, RecordUpdate guard) {
     TreeBatch batch = trees.newBatch();
     List<Commit> parents = new ArrayList<>(List.of(parent));
     request.mergedParents().forEach(id -> parents.add(history.commits().get(id)));
@@ -122,9 +158,11 @@ public final class VersionStore {
     List<Write> writes = new ArrayList<>(batch.writes());
     writes.add(commit.toWrite());
     request.changes().forEach(change -> writes.add(ChangeRecord.of(change, commit).toWrite()));
-    storage.publish(List.of(), writes);
+    if (!storage.publish(List.of(guard.toExpectation()), writes)) {
+      return Optional.empty();
+    }
     batch.markStored();
-    return commit;
+    return Optional.of(commit);
   }
 
   /** A record that stands outside all commits. */
@@ -134,6 +172,11 @@ public final class VersionStore {
 
   public List<KeyValue> records(Bytes prefix, Bytes from, int limit) {
     return storage.scan(Space.RECORDS, prefix, from, limit);
+  }
+
+  /** All records whose keys start with the prefix, in order. */
+  public Stream<KeyValue> records(Bytes prefix) {
+    return Scans.of(storage, Space.RECORDS, prefix);
   }
 
   /** Updates records without a commit: all of them, or none if one is not as expected. */

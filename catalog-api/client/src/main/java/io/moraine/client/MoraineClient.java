@@ -36,6 +36,8 @@ import io.moraine.client.api.ServerInfo;
 import io.moraine.client.api.Webhook;
 import io.moraine.client.api.WebhookDelivery;
 import io.moraine.client.api.WebhookRequest;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
@@ -92,6 +94,11 @@ public final class MoraineClient {
 
   public ServerInfo info() {
     return get(new Query("info"), new TypeReference<>() {});
+  }
+
+  /** Writes a backup of the catalog. Its end record tells whether it arrived whole. */
+  public void backup(OutputStream out) throws IOException {
+    transport.download(new Query("backup"), out);
   }
 
   /** Branches and tags, in the order of names. */

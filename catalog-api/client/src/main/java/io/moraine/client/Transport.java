@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Transport {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  private static final int DOWNLOAD_BUFFER_BYTES = 64 << 10;
   private static final ObjectMapper JSON = ApiJson.newMapper();
 
   private final String baseUrl;
@@ -59,6 +60,32 @@ final class Transport {
       throw unauthenticated(method);
     }
     return read(method, status, reply, replyType);
+  }
+
+  /** Copies a reply that may be of any size. Only a failure of the output is an IOException. */
+  void download(Query query, OutputStream out) throws IOException {
+    HttpURLConnection connection = connect("GET", query, 0);
+    try {
+      byte[] buffer = new byte[DOWNLOAD_BUFFER_BYTES];
+      for (int count = next(connection, buffer); count >= 0; count = next(connection, buffer)) {
+        out.write(buffer, 0, count);
+      }
+    } finally {
+      connection.disconnect();
+    }
+  }
+
+  private int next(HttpURLConnection connection, byte[] buffer) {
+    try {
+      int status = connection.getResponseCode();
+      if (status == HttpURLConnection.HTTP_OK) {
+        return connection.getInputStream().read(buffer);
+      }
+      InputStream error = connection.getErrorStream();
+      throw refusal("GET", status, error == null ? new byte[0] : error.readAllBytes());
+    } catch (IOException e) {
+      throw noAnswer(0, "GET", String.valueOf(e.getMessage()), e);
+    }
   }
 
   private static byte[] encode(@Nullable Object body) {
@@ -118,26 +145,36 @@ final class Transport {
   }
 
   private <T> T read(String method, int status, byte[] reply, TypeReference<T> replyType) {
-    IOException cause = null;
+    if (status / 100 != 2) {
+      throw refusal(method, status, reply);
+    }
     try {
-      if (status / 100 == 2) {
-        T value = JSON.readValue(reply, replyType);
-        if (isFilledIn(value)) {
-          return value;
-        }
-      } else {
-        ApiError error = JSON.readValue(reply, ApiError.class);
-        if (isFilledIn(error) && error.message() != null) {
-          throw new MoraineException(status, error, null);
-        }
+      T value = JSON.readValue(reply, replyType);
+      if (isFilledIn(value)) {
+        return value;
       }
+      throw strangeAnswer(method, status, null);
     } catch (IOException e) {
-      cause = e;
+      throw strangeAnswer(method, status, e);
     }
+  }
+
+  private MoraineException refusal(String method, int status, byte[] reply) {
+    try {
+      ApiError error = JSON.readValue(reply, ApiError.class);
+      return isFilledIn(error) && error.message() != null
+          ? new MoraineException(status, error, null)
+          : strangeAnswer(method, status, null);
+    } catch (IOException e) {
+      return strangeAnswer(method, status, e);
+    }
+  }
+
+  private MoraineException strangeAnswer(String method, int status, @Nullable IOException cause) {
     if (status >= 500) {
-      throw noAnswer(status, method, "HTTP " + status + ", perhaps from a proxy", cause);
+      return noAnswer(status, method, "HTTP " + status + ", perhaps from a proxy", cause);
     }
-    throw failure(
+    return failure(
         status,
         MoraineException.UNEXPECTED_ANSWER,
         baseUrl + " did not answer as a Moraine server does (HTTP " + status + ")",

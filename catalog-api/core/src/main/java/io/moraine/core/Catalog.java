@@ -3,6 +3,9 @@ package io.moraine.core;
 import io.moraine.core.audit.Auditor;
 import io.moraine.core.audit.Reports;
 import io.moraine.core.error.Limits;
+import io.moraine.core.gc.Collector;
+import io.moraine.core.gc.Surveys;
+import io.moraine.core.gc.Verifier;
 import io.moraine.core.history.Diffs;
 import io.moraine.core.history.Logs;
 import io.moraine.core.merge.Merges;
@@ -14,10 +17,12 @@ import io.moraine.core.ref.RefManager;
 import io.moraine.core.revision.Revisions;
 import io.moraine.core.rows.Rows;
 import io.moraine.core.table.FieldIds;
+import io.moraine.core.table.LateFiles;
 import io.moraine.core.table.Namespaces;
 import io.moraine.core.table.Relations;
 import io.moraine.core.table.Tables;
 import io.moraine.core.table.Views;
+import io.moraine.core.upkeep.Upkeep;
 import io.moraine.core.write.BranchGate;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.FileWorkers;
@@ -50,6 +55,9 @@ public final class Catalog implements AutoCloseable {
   private final Merges merges;
   private final Picks picks;
   private final Restores restores;
+  private final Upkeep upkeep;
+  private final Collector collector;
+  private final Verifier verifier;
 
   public Catalog(Storage storage, CatalogSettings settings, Clock clock) {
     this.settings = settings;
@@ -72,6 +80,8 @@ public final class Catalog implements AutoCloseable {
     refs = new RefManager(store.refs(), revisions, gate, limits);
     namespaces = new Namespaces(revisions, committer, limits);
     relations = new Relations(revisions, committer, limits);
+    FieldIds fieldIds = new FieldIds(store, revisions.fence(), files);
+    LateFiles lateFiles = new LateFiles(warehouse, clock);
     tables =
         new Tables(
             relations,
@@ -79,20 +89,27 @@ public final class Catalog implements AutoCloseable {
             warehouse,
             files,
             workers,
-            new FieldIds(store, files),
+            fieldIds,
+            lateFiles,
             settings.clientDeletes(),
             limits);
-    views = new Views(relations, committer, warehouse, files);
+    views = new Views(relations, committer, warehouse, files, lateFiles);
     logs = new Logs(store.history(), revisions);
     diffs = new Diffs(store.history(), revisions, files, io, workers);
     rows = new Rows(revisions, files, io, limits, clock);
     reports = new Reports(store, revisions, policies, limits);
     Auditor auditor =
         new Auditor(store, revisions, committer, policies, reports, files, io, limits, clock);
-    Workbench bench = new Workbench(store.history(), committer, auditor, files, io, workers, clock);
+    Workbench bench =
+        new Workbench(
+            store.history(), revisions.fence(), committer, auditor, files, io, workers, clock);
     merges = new Merges(store.history(), revisions, bench);
     picks = new Picks(store.history(), revisions, committer, bench);
     restores = new Restores(store.history(), revisions, bench);
+    upkeep = new Upkeep(revisions, tables, io, limits, clock);
+    Surveys surveys = new Surveys(store, revisions, warehouse, files, limits);
+    collector = new Collector(surveys, auditor, fieldIds, clock);
+    verifier = new Verifier(surveys);
   }
 
   public CatalogSettings settings() {
@@ -157,6 +174,18 @@ public final class Catalog implements AutoCloseable {
 
   public Restores restores() {
     return restores;
+  }
+
+  public Upkeep upkeep() {
+    return upkeep;
+  }
+
+  public Collector collector() {
+    return collector;
+  }
+
+  public Verifier verifier() {
+    return verifier;
   }
 
   @Override

@@ -75,6 +75,22 @@ public final class Manifests {
     }
   }
 
+  /** The data or delete files that a manifest holds as added. */
+  public List<String> addedLocations(ManifestFile manifest) {
+    int count = requireNonNullElse(manifest.addedFilesCount(), Integer.MAX_VALUE);
+    try {
+      List<ContentFile<?>> files =
+          manifest.content() == ManifestContent.DATA
+              ? MoraineInternals.addedFiles(
+                  ManifestFiles.read(manifest, io, specs).select(ID_COLUMNS), count)
+              : MoraineInternals.addedFiles(
+                  ManifestFiles.readDeleteManifest(manifest, io, specs), count);
+      return files.stream().map(ContentFile::location).toList();
+    } catch (IOException | RuntimeException e) {
+      throw new WarehouseException("read the manifest", manifest.path(), e);
+    }
+  }
+
   /** The data files that a manifest holds as added. */
   List<ContentFile<?>> addedFiles(ManifestFile manifest) {
     try {
@@ -99,7 +115,7 @@ public final class Manifests {
   }
 
   /** As {@link #forEachLiveFile}, but quicker: with only what identifies each file. */
-  void forEachLiveId(ManifestFile manifest, Consumer<ContentFile<?>> action) {
+  public void forEachLiveId(ManifestFile manifest, Consumer<ContentFile<?>> action) {
     read(manifest, ID_COLUMNS, action);
   }
 

@@ -31,15 +31,15 @@ public final class ConfinedFileIO implements FileIO {
 
   private final List<String> roots;
   private final LocalFileIO local = new LocalFileIO();
-  private final @Nullable FileIO s3;
+  private final @Nullable S3FileIO s3;
 
   public ConfinedFileIO(List<String> roots, Map<String, String> properties) {
     this.roots = roots.stream().map(Locations::normalize).toList();
     this.s3 = roots.stream().allMatch(Locations::isLocal) ? null : openS3(properties);
   }
 
-  private static FileIO openS3(Map<String, String> given) {
-    FileIO io = new S3FileIO();
+  private static S3FileIO openS3(Map<String, String> given) {
+    S3FileIO io = new S3FileIO();
     io.initialize(withS3Defaults(given));
     return io;
   }
@@ -74,6 +74,13 @@ public final class ConfinedFileIO implements FileIO {
       throw new LocationRefusedException(
           location, "it is outside the warehouse and the --allow-location roots");
     }
+  }
+
+  Folder folder(String location) {
+    checkAllowed(location);
+    return Locations.isLocal(location)
+        ? new LocalFolder(realPath(location))
+        : new S3Folder(requireNonNull(s3).client(), Locations.normalize(location));
   }
 
   /** One spelling for each place, however links and doubled slashes lead to it. */

@@ -3,16 +3,19 @@ package io.moraine.format.storage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 
 /**
@@ -23,6 +26,7 @@ public final class Warehouse {
   /** No namespace's folder starts with a dot. */
   private static final String OWNER_FILE = ".owner";
 
+  private static final int MAX_OWNER_BYTES = 200;
   private static final int MAX_NAME_CHARS = 64;
   private static final Pattern UNSAFE_IN_PATHS = Pattern.compile("[^A-Za-z0-9_-]");
   private static final Pattern TABLE_FOLDER =
@@ -49,14 +53,50 @@ public final class Warehouse {
     String ownerFile = Locations.child(folder, OWNER_FILE);
     try {
       if (!io.newInputFile(ownerFile).exists()) {
-        try (OutputStream out = io.newOutputFile(ownerFile).createOrOverwrite()) {
-          out.write((storeId + "\n").getBytes(UTF_8));
-        }
+        write(io, ownerFile, storeId.toString());
       }
     } catch (IOException | RuntimeException e) {
       throw new WarehouseException("use the warehouse", location, e);
     }
     return new Warehouse(io, folder);
+  }
+
+  private static void write(FileIO io, String location, String line) throws IOException {
+    try (OutputStream out = io.newOutputFile(location).createOrOverwrite()) {
+      out.write((line + "\n").getBytes(UTF_8));
+    }
+  }
+
+  /** What the folder's mark says now; empty if there is none. */
+  public String owner() {
+    String location = Locations.child(ownedFolder, OWNER_FILE);
+    try (InputStream in = io.newInputFile(location).newStream()) {
+      return new String(in.readNBytes(MAX_OWNER_BYTES), UTF_8).strip();
+    } catch (NotFoundException e) {
+      return "";
+    } catch (IOException | RuntimeException e) {
+      throw new WarehouseException("read", location, e);
+    }
+  }
+
+  public void setOwner(String owner) {
+    String location = Locations.child(ownedFolder, OWNER_FILE);
+    try {
+      write(io, location, owner);
+    } catch (IOException | RuntimeException e) {
+      throw new WarehouseException("write", location, e);
+    }
+  }
+
+  /** A fresh view of the store's folder, which may remember where links lead. */
+  public Folder folder() {
+    return io.folder(ownedFolder);
+  }
+
+  /** The allocated folder in which a key of {@link #folder} lies, if there is one. */
+  public static Optional<String> tableFolderOf(String key) {
+    Matcher table = TABLE_FOLDER.matcher(key);
+    return table.matches() ? Optional.of(key.substring(0, table.start(1))) : Optional.empty();
   }
 
   public FileIO io() {

@@ -4,13 +4,17 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.CorruptRecordException;
+import io.moraine.versionstore.encoding.Decoder;
 import io.moraine.versionstore.encoding.Hash;
+import io.moraine.versionstore.storage.Scans;
 import io.moraine.versionstore.storage.Space;
 import io.moraine.versionstore.storage.Storage;
+import io.moraine.versionstore.storage.Write;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** The stored commits and change records. */
 public final class History {
@@ -65,6 +69,34 @@ public final class History {
   public Optional<ChangeRecord> findChange(UUID id) {
     return Optional.ofNullable(storage.get(Space.CHANGES, ChangeRecord.key(id)))
         .map(bytes -> ChangeRecord.decode(id, bytes));
+  }
+
+  /** Every stored commit, in no useful order, past the cache. */
+  public Stream<Commit> allCommits() {
+    return Scans.of(storage, Space.COMMITS, Bytes.EMPTY)
+        .map(stored -> Commit.decode(new Hash(stored.key()), stored.value()));
+  }
+
+  public Stream<ChangeRecord> allChanges() {
+    return Scans.of(storage, Space.CHANGES, Bytes.EMPTY)
+        .map(
+            stored ->
+                ChangeRecord.decode(
+                    new Decoder(stored.key(), "change key").uuid(), stored.value()));
+  }
+
+  /** For commits that nothing reaches or can come to reach. */
+  public void deleteCommits(List<Hash> ids) {
+    storage.publish(
+        List.of(), ids.stream().map(id -> new Write(Space.COMMITS, id.bytes(), null)).toList());
+    cache.invalidateAll(ids);
+  }
+
+  /** For the changes of such commits. */
+  public void deleteChanges(List<UUID> ids) {
+    storage.publish(
+        List.of(),
+        ids.stream().map(id -> new Write(Space.CHANGES, ChangeRecord.key(id), null)).toList());
   }
 
   private Commit commit(Hash id) {

@@ -5,6 +5,7 @@ import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.CommitInfo;
 import io.moraine.versionstore.storage.Expectation;
+import io.moraine.versionstore.storage.Scans;
 import io.moraine.versionstore.storage.Space;
 import io.moraine.versionstore.storage.Storage;
 import io.moraine.versionstore.storage.Write;
@@ -34,7 +35,7 @@ public final class Refs {
 
   /** The same refs, whose moves also come back empty unless this holds. */
   public Refs guardedBy(Expectation guard) {
-    return new Refs(storage, clock, List.of(guard));
+    return new Refs(storage, clock, guarded(guard));
   }
 
   public Optional<Ref> find(RefName name) {
@@ -49,6 +50,24 @@ public final class Refs {
         .stream()
         .map(stored -> Ref.decode(new RefName(stored.key().asUtf8()), stored.value()))
         .toList();
+  }
+
+  /** Every branch and tag, in the order of names. */
+  public Stream<Ref> all() {
+    return Scans.of(storage, Space.REFS, Bytes.EMPTY)
+        .map(stored -> Ref.decode(new RefName(stored.key().asUtf8()), stored.value()));
+  }
+
+  /** Every name that was ever deleted. It may be in use again. */
+  public Stream<RefName> everDeleted() {
+    return Scans.of(storage, Space.TOMBSTONES, Bytes.EMPTY)
+        .map(stored -> new RefName(stored.key().asUtf8()));
+  }
+
+  /** All moves of a name, the newest first. */
+  public Stream<RefMove> moves(RefName name) {
+    return Scans.of(storage, Space.REFLOG, RefMove.keyPrefix(name))
+        .map(stored -> RefMove.decode(name, stored));
   }
 
   /** The moves of a name, the newest first, from the one at or before a time and sequence. */

@@ -49,6 +49,9 @@ public final class RocksStorage implements Storage {
   /** Held while the database is reopened, which can take seconds, and so must not stop readers. */
   private final Lock recoveryLock = new ReentrantLock();
 
+  /** Shared by writers of objects, and taken whole by a write that expects something of one. */
+  private final ReadWriteLock objectLock = new ReentrantReadWriteLock();
+
   private @Nullable RocksDB database;
   private boolean readOnly;
   private volatile boolean writeFailed;
@@ -145,11 +148,17 @@ public final class RocksStorage implements Storage {
             .sorted()
             .map(keyLocks::get)
             .toList();
+    Lock objects =
+        expectations.stream().anyMatch(expected -> expected.space().isWriteOnce())
+            ? objectLock.writeLock()
+            : objectLock.readLock();
+    objects.lock();
     locks.forEach(Lock::lock);
     try {
       return use(db -> holdAll(db, expectations) && write(db, writes));
     } finally {
       locks.forEach(Lock::unlock);
+      objects.unlock();
     }
   }
 

@@ -29,7 +29,10 @@ public enum Space {
     return code;
   }
 
-  /** Whether a key here only ever holds one value, so that its writers need not take turns. */
+  /**
+   * Whether all commits write the same value to a key here, so that its writers need not take
+   * turns.
+   */
   boolean isWriteOnce() {
     return this == NODES || this == COMMITS || this == CHANGES;
   }

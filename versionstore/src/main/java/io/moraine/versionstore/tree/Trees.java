@@ -45,7 +45,7 @@ public final class Trees {
       if (bytes == null) {
         throw new CorruptRecordException("The tree node %s is missing".formatted(hash));
       }
-      node = Node.decode(bytes);
+      node = Node.decode(StoredNodes.unmarked(bytes));
       cache.put(hash, node);
     }
     return node;

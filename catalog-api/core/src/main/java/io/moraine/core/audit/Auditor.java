@@ -19,6 +19,7 @@ import io.moraine.format.check.Budget;
 import io.moraine.format.check.TableChecks;
 import io.moraine.format.metadata.MetadataFiles;
 import io.moraine.versionstore.VersionStore;
+import io.moraine.versionstore.commit.RecordUpdate;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.Hash;
 import java.time.Clock;
@@ -33,6 +34,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.io.FileIO;
 
 /**
@@ -102,6 +105,14 @@ public final class Auditor {
       }
     }
     return all;
+  }
+
+  /**
+   * The updates that remove what audits remember of previews and metadata files that are past
+   * retention.
+   */
+  public Stream<RecordUpdate> expiredRecords(Predicate<String> isRetained) {
+    return Stream.concat(reports.expiredRecords(), passes.expiredRecords(isRetained));
   }
 
   /** A draft that is refused becomes a preview, and is left with nothing to land. */

@@ -53,7 +53,7 @@ final class BuiltInChecks {
 
   /** Keeps the passes of a draft that became a preview. Another draft's files may not last. */
   void rememberPreviewed() {
-    passed.forEach(passes::notePreviewed);
+    passed.forEach((topic, locations) -> passes.notePreviewed(topic, locations, draft.fence()));
   }
 
   /** The tables that a check has to look at. */
@@ -146,7 +146,8 @@ final class BuiltInChecks {
       finding =
           engine.run(
               check.assertion(),
-              new Subject(passes.open(locations), before, passes.last(topic).orElse(null)),
+              new Subject(
+                  passes.open(locations), before, passes.last(topic, draft.fence()).orElse(null)),
               budget);
     } catch (WarehouseException | DamagedFileException e) {
       finding = Finding.cannotRun(String.valueOf(e.getMessage()));

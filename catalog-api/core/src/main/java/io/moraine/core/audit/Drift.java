@@ -19,6 +19,9 @@ import org.apache.iceberg.types.TypeUtil;
  */
 record Drift(Revisions revisions, MetadataFiles files, Candidate candidate) {
   Optional<String> since(Commit preview) {
+    if (revisions.fence().isExpired(preview.parents().get(0))) {
+      return Optional.of("the target's state of that time is past retention");
+    }
     Lake seen = revisions.lake(preview.id());
     Lake base = revisions.lake(preview.parents().get(0));
     return base.commit().id().equals(candidate.head().commit().id())

@@ -3,6 +3,7 @@ package io.moraine.core.audit;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.moraine.core.policy.Check;
+import io.moraine.core.revision.Fence;
 import io.moraine.core.write.Draft;
 import io.moraine.format.check.Subject;
 import io.moraine.format.metadata.DamagedFileException;
@@ -18,6 +19,8 @@ import io.moraine.versionstore.ref.RefName;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Remembers for which versions a built-in check last held, so that the next run reads only what is
@@ -53,16 +56,10 @@ final class Passes {
     this.files = files;
   }
 
-  Optional<Subject.Tables> last(Topic topic) {
+  Optional<Subject.Tables> last(Topic topic, Fence.State fence) {
     try {
-      return Optional.ofNullable(previewed.getIfPresent(List.of(topic.key(), topic.source)))
-          .or(
-              () ->
-                  Optional.ofNullable(store.record(topic.key()))
-                      .map(
-                          stored ->
-                              Decoder.versioned(stored, "check pass", FORMAT_VERSION)
-                                  .list(Decoder::text)))
+      return Optional.ofNullable(previewed.getIfPresent(List.of(topic.key(), topic.source, fence)))
+          .or(() -> Optional.ofNullable(store.record(topic.key())).map(Passes::locationsIn))
           .map(this::open);
     } catch (WarehouseException | DamagedFileException e) {
       // The metadata is gone. Everything is checked then.
@@ -79,8 +76,19 @@ final class Passes {
             Encoder.versioned(FORMAT_VERSION).list(locations, Encoder::text).toBytes()));
   }
 
-  void notePreviewed(Topic topic, List<String> locations) {
-    previewed.put(List.of(topic.key(), topic.source), locations);
+  void notePreviewed(Topic topic, List<String> locations, Fence.State fence) {
+    previewed.put(List.of(topic.key(), topic.source, fence), locations);
+  }
+
+  Stream<RecordUpdate> expiredRecords(Predicate<String> isRetained) {
+    return store
+        .records(PREFIX)
+        .filter(stored -> !locationsIn(stored.value()).stream().allMatch(isRetained))
+        .map(stored -> new RecordUpdate(stored.key(), stored.value(), null));
+  }
+
+  private static List<String> locationsIn(Bytes stored) {
+    return Decoder.versioned(stored, "check pass", FORMAT_VERSION).list(Decoder::text);
   }
 
   Subject.Tables open(List<String> locations) {

@@ -25,6 +25,7 @@ import io.moraine.versionstore.graph.Commit;
 import io.moraine.versionstore.ref.Ref;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Previews, and the results that clients report for them. Both live in the version store. */
@@ -82,7 +83,7 @@ public final class Reports {
     // Each failure to store it is another report's success, so this ends.
     do {
       earlier = store.record(key);
-      if (earlier != null && report.finding.passed()) {
+      if (earlier != null && report.finding.passed() && !isOfExpiredPreview(earlier)) {
         refuseIfOutdated(preview, check, earlier);
       }
     } while (!store.updateRecords(List.of(new RecordUpdate(key, earlier, value))));
@@ -118,7 +119,7 @@ public final class Reports {
     Bytes key = keyOf(proposal.fingerprint(draft.branch()), check);
     Bytes stored = store.record(key);
     draft.updateRecord(new RecordUpdate(key, stored, null));
-    if (stored == null) {
+    if (stored == null || isOfExpiredPreview(stored)) {
       return pending(check, "No result was reported for " + proposal.source().abbreviated());
     }
     Commit preview = previewOf(stored);
@@ -131,6 +132,25 @@ public final class Reports {
                     "The result for the preview %s is void: %s"
                         .formatted(preview.id().abbreviated(), reason)))
         .orElseGet(() -> decode(check, stored, draft.branch().commit()));
+  }
+
+  /** The updates that remove the records of previews that are past retention. */
+  public Stream<RecordUpdate> expiredRecords() {
+    return Stream.concat(
+            store
+                .records(PREVIEWS)
+                .filter(
+                    stored -> {
+                      Decoder key = new Decoder(stored.key(), "preview key");
+                      key.raw(PREVIEWS.length());
+                      return revisions.fence().isExpired(key.hash());
+                    }),
+            store.records(RESULTS).filter(stored -> isOfExpiredPreview(stored.value())))
+        .map(stored -> new RecordUpdate(stored.key(), stored.value(), null));
+  }
+
+  private boolean isOfExpiredPreview(Bytes report) {
+    return revisions.fence().isExpired(open(report).hash());
   }
 
   private static Result pending(Check check, String reason) {

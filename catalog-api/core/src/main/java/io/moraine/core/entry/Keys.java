@@ -53,7 +53,7 @@ public final class Keys {
     return entry.isLive() ? entry.nameKey() : entry.encode();
   }
 
-  static boolean isNameKey(Bytes bytes) {
+  public static boolean isNameKey(Bytes bytes) {
     return bytes.array()[0] == 'n' || bytes.array()[0] == 't';
   }
 }

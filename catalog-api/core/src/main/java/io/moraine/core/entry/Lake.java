@@ -72,9 +72,9 @@ public final class Lake extends Entries {
     return tree.diff(other.tree, from).takeWhile(difference -> Keys.isNameKey(difference.key()));
   }
 
-  /** The ids whose entries are at another version in a lake that descends from this one. */
-  public Set<UUID> changedIds(Lake descendant) {
-    return tree.diff(descendant.tree, Bytes.EMPTY)
+  /** The ids whose entries are at another version in another lake, which must have them. */
+  public Set<UUID> changedIds(Lake other) {
+    return tree.diff(other.tree, Bytes.EMPTY)
         .filter(difference -> difference.after() != null)
         .map(
             difference ->

@@ -21,7 +21,10 @@ public enum Limit {
   ROW_SECONDS(10, "The time that a request for rows may take"),
   ROW_READ_BYTES(512 << 20, "What a request for rows may read from the warehouse"),
   ROW_MEMORY_BYTES(96 << 20, "The heap that a request for rows may fill"),
-  ROW_REPLY_BYTES(2 << 20, "The size of the rows in one reply");
+  ROW_REPLY_BYTES(2 << 20, "The size of the rows in one reply"),
+  JOB_THREADS(4, "Threads of one job, such as a garbage collection"),
+  JOB_MEMORY_BYTES(384 << 20, "The heap that one job may fill"),
+  JOB_QUEUE(100, "Jobs that are waiting");
 
   private final int defaultValue;
   private final String meaning;

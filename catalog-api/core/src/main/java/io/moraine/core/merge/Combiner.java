@@ -32,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes one entry of two versions, and puts the step or the conflicts into the plan. */
 final class Combiner {
+  private static final String TAKEN_WHOLE =
+      "The source's table is taken whole, so incremental readers must start anew. ";
+
   private final Combination pair;
   private final Entry ours;
   private final Entry theirs;
@@ -61,6 +64,14 @@ final class Combiner {
       combineByKind();
     } catch (WarehouseException e) {
       conflict(Rule.UNREADABLE, TableConflict.ofUnreadable(e).orElseThrow(() -> e).message());
+    } catch (ExpiredVersion e) {
+      if (pair.purpose() == Purpose.MERGE && pair.isFastForward()) {
+        plan.warn(
+            theirs.name(), List.of(TAKEN_WHOLE + "Its changes since the fork are past retention"));
+        take();
+      } else {
+        conflict(ExpiredVersion.CONFLICT.rule(), ExpiredVersion.CONFLICT.message());
+      }
     }
   }
 
@@ -263,11 +274,7 @@ final class Combiner {
       return;
     }
     if (!isReplaced) {
-      plan.warn(
-          name,
-          List.of(
-              "The source's table is taken whole, so incremental readers must start anew. "
-                  + conflicts.get(0).message()));
+      plan.warn(name, List.of(TAKEN_WHOLE + conflicts.get(0).message()));
     }
     take();
   }

@@ -65,6 +65,8 @@ final class Declarations {
       check.run();
     } catch (WarehouseException e) {
       report(ours, TableConflict.ofUnreadable(e).orElseThrow(() -> e));
+    } catch (ExpiredVersion e) {
+      report(ours, ExpiredVersion.CONFLICT);
     }
   }
 

@@ -57,8 +57,7 @@ public final class Merges {
     Lake source = revisions.lake(options.source());
     ExpectedCommit.check(options.source(), source.commit().id(), options.expectedSource());
     Optional<Set<UUID>> candidates = candidates(target, source);
-    List<Bytes> nameKeys =
-        Workbench.nameKeys(revisions.lake(target.commit()), candidates.orElse(Set.of()));
+    List<Bytes> nameKeys = Workbench.nameKeys(revisions.head(target), candidates.orElse(Set.of()));
     Proposal proposal = options.proposing(Proposal.Kind.MERGE, source.commit().id(), List.of());
     Predicate<Workbench.Attempt> planner =
         attempt -> {
@@ -82,13 +81,17 @@ public final class Merges {
 
   /**
    * The entries in which the source may have something new; empty if the target has the source
-   * already. Any one merge base will do, since the target has absorbed all that is in it.
+   * already. Any one merge base will do, since the target has absorbed all that is in it. So will
+   * the target itself, at a higher cost.
    */
   private Optional<Set<UUID>> candidates(Ref target, Lake source) {
     Commit base = history.commits().mergeBases(target.commit(), source.commit().id()).get(0);
-    return base.id().equals(source.commit().id())
-        ? Optional.empty()
-        : Optional.of(revisions.lake(base.id()).changedIds(source));
+    if (base.id().equals(source.commit().id())) {
+      return Optional.empty();
+    }
+    Lake absorbed =
+        revisions.fence().isExpired(base.id()) ? revisions.head(target) : revisions.lake(base.id());
+    return Optional.of(absorbed.changedIds(source));
   }
 
   private void plan(

@@ -33,6 +33,9 @@ import java.util.function.Consumer;
 
 /** Revert, cherry-pick and rebase: single commits, on the engine that merges. */
 public final class Picks {
+  /** The commit property that names the commit which a pick or a rebase made again. */
+  public static final String PICKED_PROPERTY = "picked-from";
+
   /** Properties that say how a commit itself passed the gate. */
   private static final Set<String> OF_ONE_COMMIT =
       Set.of(Auditor.CHECKS_PROPERTY, Clearance.OVERRIDE_PROPERTY, Committer.PREVIEW_PROPERTY);
@@ -172,7 +175,7 @@ public final class Picks {
       Isolation byDefault,
       Consumer<Draft> prepare) {
     Lake lake = revisions.lake(commit.id());
-    Lake target = revisions.lake(revisions.requireBranch(context.revision()).commit());
+    Lake target = revisions.head(revisions.requireBranch(context.revision()));
     return bench.run(
         context,
         options,
@@ -215,7 +218,7 @@ public final class Picks {
                 draft.setProperty(key, value);
               }
             });
-    draft.setProperty("picked-from", commit.id().toString());
+    draft.setProperty(PICKED_PROPERTY, commit.id().toString());
   }
 
   private Commit withParent(String revision) {

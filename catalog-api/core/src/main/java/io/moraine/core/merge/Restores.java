@@ -100,7 +100,7 @@ public final class Restores {
   /** Makes every namespace, table and view what it was, and drops those that came later. */
   public MergeOutcome restoreAll(WriteContext context, MergeOptions options) {
     Lake from = revisions.lake(options.source());
-    Lake target = revisions.lake(revisions.requireBranch(context.revision()).commit());
+    Lake target = revisions.head(revisions.requireBranch(context.revision()));
     List<Bytes> nameKeys = target.changedNames(from, Bytes.EMPTY).map(Difference::key).toList();
     return bench.run(
         context,

@@ -190,7 +190,8 @@ record Unshared(
     List<ChangeRecord> sharedSkipped(Side other) {
       return skipped.stream()
           .filter(id -> !exclusive.contains(id) && !other.skipped.contains(id))
-          .map(history.changes()::get)
+          // One that has been deleted is in neither history.
+          .flatMap(id -> history.findChange(id).stream())
           .toList();
     }
   }

@@ -3,6 +3,7 @@ package io.moraine.core.merge;
 import io.moraine.core.entry.Content;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
+import io.moraine.core.revision.Fence;
 import io.moraine.core.write.Draft;
 import io.moraine.format.merge.Arrival;
 import io.moraine.format.merge.MergeInput;
@@ -27,12 +28,15 @@ import org.jspecify.annotations.Nullable;
 /** Opens the versions of tables and views that a merge compares, and writes its results. */
 final class Versions {
   private final History history;
+  private final Fence fence;
   private final MetadataFiles files;
   private final FileIO io;
   private final Draft draft;
   private final long nowMillis;
 
-  Versions(History history, MetadataFiles files, FileIO io, Draft draft, long nowMillis) {
+  Versions(
+      History history, Fence fence, MetadataFiles files, FileIO io, Draft draft, long nowMillis) {
+    this.fence = fence;
     this.history = history;
     this.files = files;
     this.io = io;
@@ -59,11 +63,19 @@ final class Versions {
   }
 
   TableMetadata table(Entry entry) {
-    return files.table(entry.metadataLocation()).metadata();
+    return files.table(retainedLocation(entry)).metadata();
   }
 
   ViewMetadata view(Entry entry) {
-    return files.view(entry.metadataLocation()).metadata();
+    return files.view(retainedLocation(entry)).metadata();
+  }
+
+  /** The metadata of an expired version may still be there, and name data files that are not. */
+  private String retainedLocation(Entry entry) {
+    if (draft.fence().epoch() > 0 && fence.isExpired(entry.change())) {
+      throw new ExpiredVersion();
+    }
+    return entry.metadataLocation();
   }
 
   /** None of the records may be a gap. */

@@ -32,6 +32,7 @@ final class WaysOut {
               REPLACED,
               ROW_LINEAGE,
               RESOLVED,
+              PAST_RETENTION,
               UNSUPPORTED ->
               "Run the job again on a fresh branch";
           case KEY -> "Revert one side's insert, or run the job again on a fresh branch";

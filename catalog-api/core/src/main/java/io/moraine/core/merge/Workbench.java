@@ -9,6 +9,7 @@ import io.moraine.core.entry.Lake;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.ref.ExpectedCommit;
+import io.moraine.core.revision.Fence;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.Draft;
 import io.moraine.core.write.FileWorkers;
@@ -34,6 +35,7 @@ import org.apache.iceberg.io.FileIO;
 /** What merges, picks and restores share: planning on a draft, and landing a clean plan. */
 public final class Workbench {
   private final History history;
+  private final Fence fence;
   private final Committer committer;
   private final Auditor auditor;
   private final MetadataFiles files;
@@ -46,6 +48,7 @@ public final class Workbench {
 
   public Workbench(
       History history,
+      Fence fence,
       Committer committer,
       Auditor auditor,
       MetadataFiles files,
@@ -53,6 +56,7 @@ public final class Workbench {
       FileWorkers workers,
       Clock clock) {
     this.history = history;
+    this.fence = fence;
     this.committer = committer;
     this.auditor = auditor;
     this.files = files;
@@ -102,6 +106,7 @@ public final class Workbench {
       Proposal proposal,
       Auditor.Aim aim,
       Predicate<Attempt> planner) {
+    fence.requireRetained(proposal.source());
     Ref branch = draft.branch();
     ExpectedCommit.check(branch.name().value(), branch.commit(), options.expectedTarget());
     if (options.expectedTarget() != null) {
@@ -133,7 +138,9 @@ public final class Workbench {
 
   Attempt begin(Draft draft) {
     return new Attempt(
-        draft, new MergePlan(history), new Versions(history, files, io, draft, clock.millis()));
+        draft,
+        new MergePlan(history),
+        new Versions(history, fence, files, io, draft, clock.millis()));
   }
 
   /** Runs tasks side by side. They must not read the draft, which is for one thread. */

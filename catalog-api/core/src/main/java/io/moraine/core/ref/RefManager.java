@@ -94,8 +94,9 @@ public final class RefManager {
                         "A %s named '%s' already exists".formatted(taken.get().kind(), name));
                   }
                   Clearance leave = gate.clearCreation(refName, start, caller);
-                  return leave
-                      .guarding(refs)
+                  return revisions
+                      .fence()
+                      .guarding(leave.guarding(refs), start.commit().id())
                       .create(
                           refName,
                           kind,
@@ -141,8 +142,9 @@ public final class RefManager {
                   Ref ref = revisions.requireBranch(branch);
                   ExpectedCommit.check(branch, ref.commit(), expected);
                   Clearance leave = gate.clear(name, Move.RESET, caller);
-                  return leave
-                      .guarding(refs)
+                  return revisions
+                      .fence()
+                      .guarding(leave.guarding(refs), commit)
                       .reset(ref, commit, leave.describe(caller, "Reset to " + to));
                 }));
   }

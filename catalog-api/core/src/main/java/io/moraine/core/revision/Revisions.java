@@ -50,9 +50,15 @@ public final class Revisions {
   private static final int REFS_SEARCHED_FOR_HINT = 20_000;
 
   private final VersionStore store;
+  private final Fence fence;
 
   public Revisions(VersionStore store) {
     this.store = store;
+    this.fence = new Fence(store);
+  }
+
+  public Fence fence() {
+    return fence;
   }
 
   /** The default branch in place of no revision. */
@@ -67,28 +73,44 @@ public final class Revisions {
   public Revision resolve(String revision) {
     Optional<Ref> ref = findRef(revision);
     if (ref.isPresent()) {
-      return new Revision(lake(ref.get().commit()), ref);
+      return new Revision(head(ref.get()), ref);
     }
     String[] steps = revision.split("~", -1);
     Commit commit = resolveStart(steps[0]);
     for (int i = 1; i < steps.length; i++) {
       commit = ancestor(commit, steps[i], revision);
     }
-    return new Revision(new Lake(commit, store.tree(commit)), Optional.empty());
+    return new Revision(lake(commit.id()), Optional.empty());
   }
 
   public Lake lake(String revision) {
     return resolve(revision).lake();
   }
 
+  /** Refuses a commit that is past retention. */
   public Lake lake(Hash commitId) {
-    Commit commit = store.history().commits().get(commitId);
+    fence.requireRetained(commitId);
+    return open(commitId);
+  }
+
+  public Lake head(Ref ref) {
+    return open(ref.commit());
+  }
+
+  /** A commit of some ref's history, retained or not. */
+  public Commit commit(Hash id) {
+    return store.history().commits().get(id);
+  }
+
+  private Lake open(Hash commitId) {
+    Commit commit = commit(commitId);
     return new Lake(commit, store.tree(commit));
   }
 
   /** The lake that a page token pins. */
   public Lake pinnedLake(Hash commitId) {
-    return lake(store.history().findCommit(commitId).orElseThrow(Paging::invalidToken).id());
+    fence.requireRetained(commitId);
+    return open(store.history().findCommit(commitId).orElseThrow(Paging::invalidToken).id());
   }
 
   /** A page of a listing. Later pages read the first one's commit, so that they fit together. */
@@ -164,16 +186,24 @@ public final class Revisions {
     if (ref.isPresent()) {
       return store.history().commits().get(ref.get().commit());
     }
-    List<Commit> matches =
-        COMMIT_PREFIX.matcher(text).matches()
-            ? store.history().commitsStartingWith(text.toLowerCase(Locale.ROOT), 2)
-            : List.of();
+    if (!COMMIT_PREFIX.matcher(text).matches()) {
+      throw notFound("branch, tag or commit", text);
+    }
+    String digits = text.toLowerCase(Locale.ROOT);
+    List<Commit> matches = store.history().commitsStartingWith(digits, 2);
     if (matches.size() > 1) {
       throw new CatalogException(
               ErrorCode.AMBIGUOUS_REVISION, "More than one commit starts with '%s'".formatted(text))
           .withHint("Give more of its digits.");
     }
-    return matches.stream().findFirst().orElseThrow(() -> notFound("branch, tag or commit", text));
+    return matches.stream()
+        .findFirst()
+        .orElseThrow(
+            () ->
+                fence
+                    .expiredStartingWith(digits)
+                    .map(Fence::pastRetention)
+                    .orElseGet(() -> notFound("branch, tag or commit", text)));
   }
 
   private Commit asOf(String name, String time) {
@@ -185,7 +215,7 @@ public final class Revisions {
         .refs()
         .lastMove(new RefName(name), parseMillis(time))
         .map(RefMove::after)
-        .map(store.history().commits()::get)
+        .map(id -> lake(id).commit())
         .orElseThrow(
             () ->
                 new CatalogException(
@@ -215,7 +245,8 @@ public final class Revisions {
         throw new CatalogException(
             ErrorCode.REF_NOT_FOUND, "'%s' goes back past the first commit".formatted(revision));
       }
-      commit = store.history().commits().get(commit.parents().get(0));
+      Hash parent = commit.parents().get(0);
+      commit = store.history().findCommit(parent).orElseGet(() -> lake(parent).commit());
     }
     return commit;
   }

@@ -1,7 +1,6 @@
 package io.moraine.core.table;
 
-import static java.util.Objects.requireNonNull;
-
+import io.moraine.core.revision.Fence;
 import io.moraine.core.write.Draft;
 import io.moraine.format.metadata.MetadataFile;
 import io.moraine.format.metadata.MetadataFiles;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -36,9 +36,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FieldIds {
   private static final int FORMAT_VERSION = 1;
+  private static final int MAX_TWIN_TRIES = 5;
+  private static final Bytes TWINS = Bytes.utf8("served/");
   private static final System.Logger LOG = System.getLogger(FieldIds.class.getName());
 
   private final VersionStore store;
+  private final Fence fence;
   private final MetadataFiles files;
 
   /** A table's mark as it was read; 0 while no column has been added on any branch. */
@@ -52,7 +55,16 @@ public final class FieldIds {
     }
   }
 
-  public FieldIds(VersionStore store, MetadataFiles files) {
+  /**
+   * A metadata file that is served in place of another.
+   *
+   * @param original the hash of the other's location
+   * @param removal takes it out of use
+   */
+  public record Twin(Hash original, String location, RecordUpdate removal) {}
+
+  public FieldIds(VersionStore store, Fence fence, MetadataFiles files) {
+    this.fence = fence;
     this.store = store;
     this.files = files;
   }
@@ -86,28 +98,48 @@ public final class FieldIds {
     }
     Bytes key =
         new Encoder()
-            .raw(Bytes.utf8("served/"))
+            .raw(TWINS)
             .hash(Hash.of(Bytes.utf8(file.location())))
             .fixed(mark.value())
             .toBytes();
     try {
-      if (store.record(key) == null) {
+      Bytes stored = store.record(key);
+      for (int tries = 0; stored == null && tries < MAX_TWIN_TRIES; tries++) {
+        RecordUpdate guard = fence.state().guard();
         String location = files.write(raised(file.metadata(), mark)).location();
         if (!store.updateRecords(
             List.of(
+                guard,
                 new RecordUpdate(
                     key, null, Encoder.versioned(FORMAT_VERSION).text(location).toBytes())))) {
           files.discard(List.of(location));
         }
+        stored = store.record(key);
       }
-      return files.table(
-          Decoder.versioned(requireNonNull(store.record(key)), "served file", FORMAT_VERSION)
-              .text());
+      return stored == null ? file : files.table(twinLocation(stored));
     } catch (WarehouseException | StorageException | LocationRefusedException e) {
       // Reading must not depend on writing, and the claim still refuses an id that is taken.
       LOG.log(System.Logger.Level.WARNING, "Serving an older last-column-id: " + e.getMessage());
       return file;
     }
+  }
+
+  public Stream<Twin> twins() {
+    return store
+        .records(TWINS)
+        .map(
+            stored -> {
+              Decoder key = new Decoder(stored.key(), "served file's key");
+              key.raw(TWINS.length());
+              return new Twin(
+                  key.hash(),
+                  twinLocation(stored.value()),
+                  new RecordUpdate(stored.key(), stored.value(), null));
+            });
+  }
+
+  private static String twinLocation(Bytes stored) {
+    return Decoder.versioned(stored, "served file", FORMAT_VERSION).text();
   }
 
   /**

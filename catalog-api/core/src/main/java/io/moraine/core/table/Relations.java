@@ -97,6 +97,10 @@ public final class Relations {
     return revisions.lake(revision);
   }
 
+  void requireRetained(Lake lake) {
+    revisions.fence().requireRetained(lake.commit().id());
+  }
+
   /** Sees that an entry may take this name, and that its namespace exists. */
   void makeRoom(WriteContext context, Draft draft, EntryKind kind, Name name) {
     if (context.createsNamespaces() && !name.parent().isTop()) {

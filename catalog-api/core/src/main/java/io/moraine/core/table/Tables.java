@@ -47,6 +47,7 @@ public final class Tables {
   private final MetadataFiles files;
   private final FileWorkers workers;
   private final FieldIds fieldIds;
+  private final LateFiles lateFiles;
   private final ClientDeletes clientDeletes;
   private final TableEditor editor;
   private final Limits limits;
@@ -61,6 +62,7 @@ public final class Tables {
       MetadataFiles files,
       FileWorkers workers,
       FieldIds fieldIds,
+      LateFiles lateFiles,
       ClientDeletes clientDeletes,
       Limits limits) {
     this.relations = relations;
@@ -69,6 +71,7 @@ public final class Tables {
     this.files = files;
     this.workers = workers;
     this.fieldIds = fieldIds;
+    this.lateFiles = lateFiles;
     this.clientDeletes = clientDeletes;
     this.editor = new TableEditor(clientDeletes);
     this.limits = limits;
@@ -116,6 +119,7 @@ public final class Tables {
           }
           MetadataFile<TableMetadata> file =
               Relations.registering(request.metadataLocation(), files::readTable);
+          lateFiles.checkRegistered(draft.fence(), file);
           Optional<UUID> ownId = TableEditor.parseId(file.metadata().uuid());
           boolean isSameTable = replaced.isPresent() && ownId.equals(replaced.map(Entry::id));
           UUID id =
@@ -149,6 +153,7 @@ public final class Tables {
     TableMetadata table = Relations.loading(original, files::table).metadata();
     Function<Draft, UUID> operation =
         draft -> {
+          relations.requireRetained(lake);
           relations.makeRoom(context, draft, EntryKind.TABLE, name);
           draft.requireFree(EntryKind.TABLE, name);
           UUID id = UUID.randomUUID();
@@ -168,6 +173,23 @@ public final class Tables {
   public MetadataFile<TableMetadata> commit(WriteContext context, Update update) {
     return commitOne(
         context, update.name(), draft -> apply(context, draft, List.of(update)).get(0));
+  }
+
+  /**
+   * Commits the catalog's own compaction or expiry, also to a protected branch; empty if that
+   * changes nothing.
+   */
+  public Optional<Commit> maintain(
+      WriteContext context, Name name, UpdateTableRequest request, Map<String, String> properties) {
+    return committer
+        .maintain(
+            context,
+            Relations.locksOf(List.of(name)),
+            draft -> {
+              properties.forEach(draft::setProperty);
+              return apply(context, draft, List.of(new Update(name, request)));
+            })
+        .commit();
   }
 
   /** Commits all updates, in order, as one catalog commit, or none of them. */
@@ -202,6 +224,7 @@ public final class Tables {
         .filter(PendingTable::hasNewLocation)
         .forEach(table -> warehouse.checkChosenFolder(table.metadata().location()));
     changed.forEach(table -> table.claimFieldIds(draft));
+    changed.forEach(table -> lateFiles.checkAdded(draft.fence(), table.metadata()));
     Iterator<MetadataFile<TableMetadata>> written =
         workers.map(changed, table -> draft.wrote(files.write(table.metadata()))).iterator();
     PendingTable.describeAll(changed, draft);

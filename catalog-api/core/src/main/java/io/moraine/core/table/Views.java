@@ -27,8 +27,15 @@ public final class Views {
   private final Committer committer;
   private final Warehouse warehouse;
   private final MetadataFiles files;
+  private final LateFiles lateFiles;
 
-  public Views(Relations relations, Committer committer, Warehouse warehouse, MetadataFiles files) {
+  public Views(
+      Relations relations,
+      Committer committer,
+      Warehouse warehouse,
+      MetadataFiles files,
+      LateFiles lateFiles) {
+    this.lateFiles = lateFiles;
     this.relations = relations;
     this.committer = committer;
     this.warehouse = warehouse;
@@ -64,6 +71,7 @@ public final class Views {
         draft -> {
           checkNew(draft, name);
           MetadataFile<ViewMetadata> file = Relations.registering(location, files::readView);
+          lateFiles.checkRegistered(draft.fence(), location);
           Optional<UUID> ownId =
               TableEditor.parseId(file.metadata().uuid())
                   .filter(own -> draft.isFree(EntryKind.VIEW, own));

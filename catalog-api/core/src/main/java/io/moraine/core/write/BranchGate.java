@@ -53,7 +53,7 @@ public final class BranchGate {
     Protection protection = version.policy().protectionOf(ref.value());
     boolean isAllowed =
         switch (move) {
-          case PUBLISH -> true;
+          case PUBLISH, UPKEEP -> true;
           case WRITE -> protection.allowsDirectWrites();
           case RESET, CREATE, DELETE -> !protection.isProtected();
         };
@@ -83,7 +83,7 @@ public final class BranchGate {
               "it can start only at the head of a branch that is as protected",
               "Start it at the catalog's first commit and merge into it, or state a reason with"
                   + " --override.");
-      case WRITE, PUBLISH ->
+      case WRITE, PUBLISH, UPKEEP ->
           because.apply("only merges move it", "Write on a branch of your own, and merge that.");
     };
   }

@@ -6,13 +6,16 @@ import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
+import io.moraine.core.revision.Fence;
 import io.moraine.core.revision.Revisions;
 import io.moraine.format.metadata.MetadataFiles;
+import io.moraine.format.storage.WarehouseException;
 import io.moraine.versionstore.VersionStore;
 import io.moraine.versionstore.commit.CommitOutcome;
 import io.moraine.versionstore.commit.CommitRequest;
 import io.moraine.versionstore.commit.RecordUpdate;
 import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.encoding.CorruptRecordException;
 import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.Commit;
@@ -92,6 +95,14 @@ public final class Committer {
     return land(context, Move.WRITE, nameKeys, operation, result -> List.of());
   }
 
+  /**
+   * Commits the catalog's own work that changes no row, and that protection therefore lets pass.
+   */
+  public <R> Landed<R> maintain(
+      WriteContext context, Collection<Bytes> nameKeys, Function<Draft, R> operation) {
+    return land(context, Move.UPKEEP, nameKeys, operation, result -> List.of());
+  }
+
   /** Commits an operation that has its draft checked, such as a merge. */
   public <R> Landed<R> publish(
       WriteContext context, Collection<Bytes> nameKeys, Function<Draft, R> operation) {
@@ -100,38 +111,84 @@ public final class Committer {
 
   /** Runs an operation on a draft that is then thrown away. */
   public <R> R rehearse(WriteContext context, Move move, Function<Draft, R> operation) {
-    Draft draft = newDraft(context, move);
-    try {
-      return operation.apply(draft);
-    } finally {
-      discard(draft);
-    }
+    return untilSettled(
+        context,
+        () -> {
+          Draft draft = newDraft(context, move);
+          try {
+            return unlessOutdated(draft.fence(), () -> operation.apply(draft))
+                .filter(result -> !isOutdated(draft.fence()));
+          } finally {
+            discard(draft);
+          }
+        });
   }
 
   /** Stores a draft as a commit that no branch has, and leaves it empty. */
   public Hash setAside(Draft draft, WriteContext context) {
     draft.setProperty(PREVIEW_PROPERTY, draft.branch().name().value());
     Commit preview =
-        store.commitDetached(draft.head().commit(), draft.toRequest(context, List.of()));
+        store
+            .commitDetached(
+                draft.head().commit(), draft.toRequest(context, List.of()), draft.fence().guard())
+            .orElseThrow(FenceRaised::new);
     draft.clear();
     return preview.id();
   }
 
   /** Runs an operation that builds commits on {@code start} and may move the branch there. */
   public <R> R rewrite(WriteContext context, Commit start, Function<Rewrite, R> operation) {
-    Ref branch = revisions.requireBranch(context.revision());
-    Rewrite rewrite =
-        new Rewrite(
-            store,
-            revisions,
-            branch,
-            start,
-            gate.clear(branch.name(), Move.RESET, context.caller()));
+    return untilSettled(
+        context,
+        () -> {
+          Fence.State fence = revisions.fence().state();
+          Ref branch = revisions.requireBranch(context.revision());
+          Rewrite rewrite =
+              new Rewrite(
+                  store,
+                  revisions,
+                  branch,
+                  start,
+                  gate.clear(branch.name(), Move.RESET, context.caller()),
+                  fence);
+          try {
+            return unlessOutdated(
+                fence, () -> gate.pass(branch.name(), () -> operation.apply(rewrite)));
+          } finally {
+            rewrite.abandoned().forEach(this::discard);
+          }
+        });
+  }
+
+  /** Empty if the work failed in a way that a garbage collection beside it may have caused. */
+  private <R> Optional<R> unlessOutdated(Fence.State fence, Supplier<R> work) {
     try {
-      return gate.pass(branch.name(), () -> operation.apply(rewrite));
-    } finally {
-      rewrite.abandoned().forEach(this::discard);
+      return Optional.of(work.get());
+    } catch (FenceRaised e) {
+      return Optional.empty();
+    } catch (WarehouseException | CorruptRecordException e) {
+      if (isOutdated(fence)) {
+        return Optional.empty();
+      }
+      throw e;
     }
+  }
+
+  private boolean isOutdated(Fence.State fence) {
+    return !fence.equals(revisions.fence().state());
+  }
+
+  private static <R> R untilSettled(WriteContext context, Supplier<Optional<R>> attempt) {
+    for (int count = 0; count < MAX_ATTEMPTS; count++) {
+      Optional<R> result = attempt.get();
+      if (result.isPresent()) {
+        return result.get();
+      }
+    }
+    throw new CatalogException(
+            ErrorCode.BUSY,
+            "Other writers of %s got in first %d times".formatted(context.revision(), MAX_ATTEMPTS))
+        .withHint("Nothing was applied. Try again.");
   }
 
   private String commitFirstTime(
@@ -180,23 +237,10 @@ public final class Committer {
           }
           return landed;
         };
+    Supplier<Stream<Bytes>> lockKeys =
+        () -> contested.stream().map(key -> new Encoder().text(branch.value()).raw(key).toBytes());
     return gate.pass(
-        branch,
-        () -> {
-          for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            Stream<Bytes> lockKeys =
-                contested.stream()
-                    .map(key -> new Encoder().text(branch.value()).raw(key).toBytes());
-            Optional<Landed<R>> landed = entryLocks.holding(lockKeys, oneAttempt);
-            if (landed.isPresent()) {
-              return landed.get();
-            }
-          }
-          throw new CatalogException(
-                  ErrorCode.BUSY,
-                  "Other writers of %s got in first %d times".formatted(branch, MAX_ATTEMPTS))
-              .withHint("Nothing was applied. Try again.");
-        });
+        branch, () -> untilSettled(context, () -> entryLocks.holding(lockKeys.get(), oneAttempt)));
   }
 
   private <R> Optional<Landed<R>> attempt(
@@ -207,7 +251,13 @@ public final class Committer {
     R result;
     CommitRequest request;
     try {
-      result = operation.apply(draft);
+      Optional<R> planned = unlessOutdated(draft.fence(), () -> operation.apply(draft));
+      // A conflict or a failed check may be about files that a collection took away just now.
+      if (planned.isEmpty() || (draft.isEmpty() && isOutdated(draft.fence()))) {
+        discard(draft);
+        return Optional.empty();
+      }
+      result = planned.get();
       request = draft.toRequest(context, receiptOf.apply(result));
     } catch (RuntimeException e) {
       discard(draft);
@@ -234,9 +284,10 @@ public final class Committer {
   }
 
   private Draft newDraft(WriteContext context, Move move) {
+    Fence.State fence = revisions.fence().state();
     Ref branch = revisions.requireBranch(context.revision());
     Clearance clearance = gate.clear(branch.name(), move, context.caller());
-    Draft draft = new Draft(branch, revisions.lake(branch.commit()), clearance);
+    Draft draft = new Draft(branch, revisions.head(branch), clearance, fence);
     if (clearance.override() != null) {
       draft.setProperty(Clearance.OVERRIDE_PROPERTY, clearance.override());
     }

@@ -11,6 +11,7 @@ import io.moraine.core.entry.Lake;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
+import io.moraine.core.revision.Fence;
 import io.moraine.format.metadata.MetadataFile;
 import io.moraine.versionstore.commit.CommitRequest;
 import io.moraine.versionstore.commit.Precondition;
@@ -45,6 +46,7 @@ public final class Draft extends Entries {
   private final Ref branch;
   private final Lake head;
   private final Clearance clearance;
+  private final Fence.State fence;
   private final Map<Bytes, Precondition> reads = new HashMap<>();
   private final List<Precondition> conditions = new ArrayList<>();
   private final Map<UUID, Step> steps = new LinkedHashMap<>();
@@ -58,7 +60,9 @@ public final class Draft extends Entries {
   /** One entry's next version. */
   public record Step(@Nullable Entry before, Entry after, Change change) {}
 
-  Draft(Ref branch, Lake head, Clearance clearance) {
+  /** The fence must have been read before the head. */
+  Draft(Ref branch, Lake head, Clearance clearance, Fence.State fence) {
+    this.fence = fence;
     this.branch = branch;
     this.head = head;
     this.clearance = clearance;
@@ -66,6 +70,11 @@ public final class Draft extends Entries {
 
   public Clearance clearance() {
     return clearance;
+  }
+
+  /** The draft lands only while this is the state of garbage collection. */
+  public Fence.State fence() {
+    return fence;
   }
 
   public Collection<Step> steps() {
@@ -228,7 +237,9 @@ public final class Draft extends Entries {
         Stream.of(
                 receipts,
                 records,
-                isEmpty() ? List.<RecordUpdate>of() : List.of(clearance.policy().guard()))
+                isEmpty()
+                    ? List.<RecordUpdate>of()
+                    : List.of(clearance.policy().guard(), fence.guard()))
             .flatMap(List::stream)
             .toList());
   }

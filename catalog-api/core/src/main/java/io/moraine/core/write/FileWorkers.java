@@ -32,6 +32,16 @@ public final class FileWorkers implements AutoCloseable {
           },
           (task, executor) -> task.run());
 
+  private final int threadsPerCall;
+
+  public FileWorkers() {
+    this(THREADS_PER_REQUEST);
+  }
+
+  public FileWorkers(int threadsPerCall) {
+    this.threadsPerCall = threadsPerCall;
+  }
+
   /** The results in order. After a failure no more are started, and none is left running. */
   public <T, R> List<R> map(List<T> items, Function<T, R> work) {
     if (items.size() <= 1) {
@@ -51,7 +61,7 @@ public final class FileWorkers implements AutoCloseable {
         };
     try {
       CompletableFuture.allOf(
-              IntStream.range(0, Math.min(items.size(), THREADS_PER_REQUEST))
+              IntStream.range(0, Math.min(items.size(), threadsPerCall))
                   .mapToObj(i -> CompletableFuture.runAsync(worker, pool))
                   .toArray(CompletableFuture[]::new))
           .join();

@@ -6,6 +6,8 @@ public enum Move {
   WRITE,
   /** A merge, revert, pick or restore, whose result is checked. */
   PUBLISH,
+  /** The catalog's own compaction or expiry, which changes no row. */
+  UPKEEP,
   /** A reset or a rebase. */
   RESET,
   CREATE,

@@ -2,6 +2,7 @@ package io.moraine.core.write;
 
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
+import io.moraine.core.revision.Fence;
 import io.moraine.core.revision.Revisions;
 import io.moraine.versionstore.VersionStore;
 import io.moraine.versionstore.encoding.Hash;
@@ -19,11 +20,18 @@ public final class Rewrite {
   private final Revisions revisions;
   private final Ref branch;
   private final Clearance clearance;
-  private final List<Draft> drafts = new ArrayList<>();
+  private final Fence.State fence;
+  private final List<Draft> unstored = new ArrayList<>();
   private Commit tip;
-  private boolean mayBePublished;
 
-  Rewrite(VersionStore store, Revisions revisions, Ref branch, Commit start, Clearance clearance) {
+  Rewrite(
+      VersionStore store,
+      Revisions revisions,
+      Ref branch,
+      Commit start,
+      Clearance clearance,
+      Fence.State fence) {
+    this.fence = fence;
     this.clearance = clearance;
     this.store = store;
     this.revisions = revisions;
@@ -37,29 +45,37 @@ public final class Rewrite {
   }
 
   public Draft nextDraft() {
-    Draft draft = new Draft(branch, revisions.lake(tip.id()), clearance);
-    drafts.add(draft);
+    Draft draft = new Draft(branch, revisions.lake(tip.id()), clearance, fence);
+    unstored.add(draft);
     return draft;
   }
 
   public void append(Draft draft, String author) {
     if (!draft.isEmpty()) {
+      // A stored commit keeps its files, also if no branch gets it. Garbage collection frees both.
+      unstored.remove(draft);
       tip =
-          store.commitDetached(
-              tip,
-              draft.toRequest(
-                  WriteContext.of(branch.name().value(), Caller.named(author)), List.of()));
+          store
+              .commitDetached(
+                  tip,
+                  draft.toRequest(
+                      WriteContext.of(branch.name().value(), Caller.named(author)), List.of()),
+                  fence.guard())
+              .orElseThrow(FenceRaised::new);
     }
   }
 
   /** Moves the branch to the last commit, unless it has moved meanwhile. */
   public Hash publish(Caller caller, String message) {
-    mayBePublished = true;
+    revisions.fence().reprieve(tip.id());
     if (clearance
         .guarding(store.refs())
+        .guardedBy(fence.guard().toExpectation())
         .reset(branch, tip.id(), clearance.describe(caller, message))
         .isEmpty()) {
-      mayBePublished = false;
+      if (!fence.equals(revisions.fence().state())) {
+        throw new FenceRaised();
+      }
       throw new CatalogException(
               ErrorCode.BRANCH_MOVED,
               "%s got a new commit or policy meanwhile".formatted(branch.name()))
@@ -70,6 +86,6 @@ public final class Rewrite {
 
   /** The drafts whose files nothing can refer to. */
   List<Draft> abandoned() {
-    return mayBePublished ? List.of() : drafts;
+    return unstored;
   }
 }

@@ -152,6 +152,6 @@ final class MergeReplies {
   }
 
   private Commit commit(Hash id) {
-    return Replies.commit(revisions.lake(id).commit());
+    return Replies.commit(revisions.commit(id));
   }
 }

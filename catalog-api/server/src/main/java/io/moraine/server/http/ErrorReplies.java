@@ -41,13 +41,15 @@ public final class ErrorReplies {
       case NAMESPACE_NOT_FOUND -> new Mapping(404, "NoSuchNamespaceException");
       case TABLE_NOT_FOUND -> new Mapping(404, "NoSuchTableException");
       case VIEW_NOT_FOUND -> new Mapping(404, "NoSuchViewException");
-      case METADATA_NOT_FOUND, POLICY_NOT_FOUND, WEBHOOK_NOT_FOUND, NO_SUCH_ROUTE ->
+      case METADATA_NOT_FOUND, POLICY_NOT_FOUND, WEBHOOK_NOT_FOUND, JOB_NOT_FOUND, NO_SUCH_ROUTE ->
           new Mapping(404, "NotFoundException");
       case METHOD_NOT_ALLOWED -> new Mapping(405, "UnsupportedOperationException");
       case NAME_TAKEN, REF_EXISTS -> new Mapping(409, "AlreadyExistsException");
       case NAMESPACE_NOT_EMPTY -> new Mapping(409, "NamespaceNotEmptyException");
-      case COMMIT_CONFLICT, MERGE_CONFLICT, BRANCH_MOVED, POLICY_CHANGED ->
+      case COMMIT_CONFLICT, MERGE_CONFLICT, BRANCH_MOVED, POLICY_CHANGED, WAREHOUSE_NOT_OWNED ->
           new Mapping(409, "CommitFailedException");
+      // Not 404, of which Spark would keep only "table not found".
+      case PAST_RETENTION -> new Mapping(410, "PastRetentionException");
       case REQUEST_TOO_LARGE -> new Mapping(413, "BadRequestException");
       case CONTRADICTORY_UPDATE, CHECKS_FAILED -> new Mapping(422, "UnprocessableEntityException");
       case BUSY -> new Mapping(429, "TooManyRequestsException");

@@ -1,0 +1,163 @@
+package io.moraine.core.gc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.moraine.core.error.ErrorCode;
+import io.moraine.core.merge.MergeOptions;
+import io.moraine.core.testing.TestLake;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.rest.requests.ImmutableRegisterTableRequest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Writes in the middle of a collection, and collections in the middle of a write. */
+class InterleavingTest extends CollectedLake {
+  @Test
+  void aBranchFromACondemnedCommitSavesIt() {
+    String old = lake.head("main");
+    replaceRows(orders, SECOND);
+
+    gcWith("Reading commits", () -> lake.branch("late", old));
+
+    assertRows("late", "orders", FIRST);
+    assertRows(old, "orders", FIRST);
+  }
+
+  @Test
+  void aRestoreFromACondemnedCommitKeepsItsFiles() {
+    String old = lake.head("main");
+    replaceRows(orders, SECOND);
+
+    gcWith("Reading commits", () -> restore(old));
+
+    assertRows("main", "orders", FIRST);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"branch", "restore", "clone"})
+  void aWriteThatBeganBeforeItsSourceExpiredIsRefused(String write) {
+    String old = lake.head("main");
+    replaceRows(orders, SECOND);
+    String head = lake.head("main");
+    onClock.set(this::gc);
+
+    assertRefused(
+        ErrorCode.PAST_RETENTION,
+        () -> {
+          switch (write) {
+            case "branch" -> lake.branch("late", old);
+            case "restore" -> restore(old);
+            default ->
+                lake.catalog()
+                    .tables()
+                    .cloneTable(
+                        lake.on("main"), TestLake.name("orders"), old, TestLake.name("copy"));
+          }
+        });
+
+    assertThat(lake.head("main")).isEqualTo(head);
+    assertThat(verify().problems()).isEmpty();
+  }
+
+  @Test
+  void aCommitWhoseMetadataWasCollectedIsMadeAgain() {
+    onClock.set(this::gc);
+
+    orders.set("owner", "me");
+
+    assertThat(onClock).hasNullValue();
+    assertThat(orders.metadata().properties()).containsEntry("owner", "me");
+    assertRows("main", "orders", FIRST);
+  }
+
+  @Test
+  void aWriteThatOutlastedTheGracePeriodIsRefused() {
+    DataFile slow = orders.write(SECOND).get(0);
+    gc();
+
+    assertRefused(ErrorCode.INVALID_REQUEST, () -> append(slow))
+        .hasMessageContainingAll(slow.location(), "grace period");
+
+    assertRows("main", "orders", FIRST);
+  }
+
+  @Test
+  void aSlowWriteThatLandsBeforeTheSweepIsMarkedAgain() {
+    DataFile slow = orders.write(SECOND).get(0);
+
+    gcWith("Selecting files", () -> append(slow));
+
+    assertRows("main", "orders", FIRST, SECOND);
+  }
+
+  @Test
+  void aSlowWriteIsTurnedAwayDuringTheSweep() {
+    DataFile slow = orders.write(SECOND).get(0);
+
+    gcWith("Deleting files", () -> assertRefused(ErrorCode.BUSY, () -> append(slow)));
+
+    assertRows("main", "orders", FIRST);
+  }
+
+  @Test
+  void aFreshWriteLandsDuringTheSweep() {
+    ahead = Duration.ofSeconds(-1);
+    files("").forEach(file -> file.toFile().setLastModified(0));
+
+    gcWith("Deleting files", () -> orders.append(SECOND));
+
+    assertRows("main", "orders", FIRST, SECOND);
+  }
+
+  @Test
+  void oldMetadataIsRegisteredOnlyWhileItIsWhole() throws IOException {
+    Path old = pathOf(orders.metadata().metadataFileLocation());
+    Path copy = Files.copy(old, folder.resolve("warehouse/copy.metadata.json"));
+    lake.drop("main", "orders");
+
+    gcWith(
+        "Deleting files",
+        () -> {
+          assertRefused(ErrorCode.BUSY, () -> register(old));
+          assertRefused(ErrorCode.BUSY, () -> register(copy));
+        });
+
+    assertRefused(ErrorCode.INVALID_REQUEST, () -> register(copy)).hasMessageContaining("is gone");
+    assertThat(lake.exists("main", "again")).isFalse();
+  }
+
+  @Test
+  void metadataThatIsRegisteredBeforeTheSweepIsMarkedAgain() {
+    Path old = pathOf(orders.metadata().metadataFileLocation());
+    lake.drop("main", "orders");
+
+    gcWith("Selecting files", () -> register(old));
+
+    assertRows("main", "again", FIRST);
+  }
+
+  private void restore(String from) {
+    lake.catalog().restores().restoreAll(lake.on("main"), MergeOptions.of(from));
+  }
+
+  private void append(DataFile file) {
+    orders.iceberg().newFastAppend().appendFile(file).commit();
+  }
+
+  private void register(Path metadata) {
+    lake.catalog()
+        .tables()
+        .register(
+            lake.on("main"),
+            TestLake.name("again"),
+            ImmutableRegisterTableRequest.builder()
+                .name("again")
+                .metadataLocation(metadata.toString())
+                .build());
+  }
+}
