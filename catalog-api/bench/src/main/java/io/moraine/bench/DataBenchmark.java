@@ -150,11 +150,11 @@ public final class DataBenchmark {
   private void diff() throws IOException, InterruptedException {
     String appended = fork("append");
     moraine(appended, "load", table, folder.resolve("few.csv").toString());
-    diff("1,000 appended rows", appended, "1,000 added");
+    diff("1,000 appended rows", appended, "1,000 rows added");
 
     String deleted = fork("merge-on-read");
     deleteScatteredRows(deleted);
-    diff("1,000 scattered position deletes", deleted, "1,000 removed");
+    diff("1,000 scattered position deletes", deleted, "1,000 rows removed");
 
     String rewritten = fork("copy-on-write");
     python(
@@ -169,7 +169,7 @@ public final class DataBenchmark {
     diff(
         "1,000 scattered updates, all files rewritten",
         rewritten,
-        "1,000 changed",
+        "1,000 rows changed",
         "--key",
         "l_orderkey,l_linenumber");
   }
