@@ -1,9 +1,9 @@
 package org.apache.iceberg;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.ResidualEvaluator;
@@ -21,7 +21,7 @@ public final class MoraineDeleteIndex {
   private final TableMetadata table;
   private final DeleteFileIndex index;
   private final String schemaJson;
-  private final Map<Integer, String> specJson = new HashMap<>();
+  private final Map<Integer, String> specJson = new ConcurrentHashMap<>();
 
   public MoraineDeleteIndex(TableMetadata table, List<DeleteFile> deletes) {
     this.table = table;
@@ -53,12 +53,22 @@ public final class MoraineDeleteIndex {
         && file.equalityFieldIds().stream().anyMatch(fieldIds::contains);
   }
 
+  /** The delete files that may apply to a live data file. */
+  public List<DeleteFile> deletesOf(DataFile file) {
+    return List.of(index.forDataFile(file));
+  }
+
   /** The whole file with its deletes, and without its statistics. */
   public FileScanTask taskOf(DataFile file) {
+    return taskOf(file, deletesOf(file));
+  }
+
+  /** The whole file with these deletes. */
+  public FileScanTask taskOf(DataFile file, List<DeleteFile> deletes) {
     PartitionSpec spec = table.spec(file.specId());
     return new BaseFileScanTask(
         file.copyWithoutStats(),
-        index.forDataFile(file),
+        deletes.toArray(DeleteFile[]::new),
         schemaJson,
         specJson.computeIfAbsent(spec.specId(), id -> PartitionSpecParser.toJson(spec)),
         ResidualEvaluator.unpartitioned(Expressions.alwaysTrue())) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 import org.apache.iceberg.encryption.PlaintextEncryptionManager;
 import org.apache.iceberg.io.CloseableIterable;
@@ -13,9 +14,9 @@ import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The few package-private parts of Iceberg that a replay needs. Its public operations choose
- * sequence numbers and drop delete files by themselves, and the alternative to this class would be
- * a second implementation of the manifest formats.
+ * The few package-private parts of Iceberg that a replay and a compaction need. Its public
+ * operations choose sequence numbers and drop delete files by themselves, and the alternative to
+ * this class would be a second implementation of the manifest formats.
  */
 @NullMarked
 public final class MoraineInternals {
@@ -83,6 +84,17 @@ public final class MoraineInternals {
       }
     }
     return writer.toManifestFile();
+  }
+
+  /** Passes on each live file of a manifest, with the id of the snapshot that added it. */
+  public static <F extends ContentFile<F>> void forEachLiveEntry(
+      ManifestReader<F> reader, ObjLongConsumer<ContentFile<?>> action) throws IOException {
+    try (reader;
+        CloseableIterable<ManifestEntry<F>> entries = reader.liveEntries()) {
+      for (ManifestEntry<F> entry : entries) {
+        action.accept(entry.file().copy(), entry.snapshotId());
+      }
+    }
   }
 
   /** Up to {@code count} files that a manifest lists as added. It reads no further than those. */

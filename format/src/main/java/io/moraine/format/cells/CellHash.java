@@ -94,14 +94,14 @@ final class CellHash {
   }
 
   /** The finalizer of SplitMix64. */
-  private static long mixHigh(long value) {
+  static long mixHigh(long value) {
     long x = (value ^ (value >>> 30)) * 0xbf58476d1ce4e5b9L;
     x = (x ^ (x >>> 27)) * 0x94d049bb133111ebL;
     return x ^ (x >>> 31);
   }
 
   /** The finalizer of MurmurHash3. */
-  private static long mixLow(long value) {
+  static long mixLow(long value) {
     long x = (value ^ (value >>> 33)) * 0xff51afd7ed558ccdL;
     x = (x ^ (x >>> 33)) * 0xc4ceb9fe1a85ec53L;
     return x ^ (x >>> 33);

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.Locale;
 
 /** The phrases that findings share. */
-final class Wording {
+public final class Wording {
   private static final int MAX_CAUSES = 50;
 
   private Wording() {}
@@ -26,7 +26,7 @@ final class Wording {
   }
 
   /** In the two largest units, such as 3d 4h. */
-  static String duration(Duration time) {
+  public static String duration(Duration time) {
     long[] amounts = {
       time.toDays(), time.toHoursPart(), time.toMinutesPart(), time.toSecondsPart()
     };

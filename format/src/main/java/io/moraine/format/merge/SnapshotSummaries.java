@@ -16,7 +16,7 @@ import org.apache.iceberg.SnapshotSummary;
 import org.jspecify.annotations.Nullable;
 
 /** The summary of a replayed snapshot: the writer's own notes, and counts made anew. */
-final class SnapshotSummaries {
+public final class SnapshotSummaries {
   private static final String REPLAYED_FROM = "moraine.replayed-snapshot-id";
   private static final Pattern COUNTED =
       Pattern.compile(
@@ -77,6 +77,12 @@ final class SnapshotSummaries {
     }
     edit.removed().forEach(found -> counts.deletedFile(found.file().spec(), found.file().file()));
     summary.putAll(counts.build());
+    addTotals(summary, parent);
+    return summary;
+  }
+
+  /** Carries the parent's totals on, by the counts in a summary. */
+  public static void addTotals(Map<String, String> summary, @Nullable Snapshot parent) {
     for (List<String> total : TOTALS) {
       Long before = parent == null ? Long.valueOf(0) : Totals.count(parent, total.get(0));
       if (before != null) {
@@ -88,7 +94,6 @@ final class SnapshotSummaries {
                     - Long.parseLong(summary.getOrDefault(total.get(2), "0"))));
       }
     }
-    return summary;
   }
 
   /** The writer's operation. An undo that brings rows back is no append: readers have seen them. */

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * The marks by which streaming writers find where to resume. Each trusts the newest snapshot that
  * carries its own.
  */
-final class WriterOffsets {
+public final class WriterOffsets {
   private static final String KAFKA_OFFSETS = "kafka.connect.offsets.";
   private static final List<String> PREFIXES =
       List.of("flink.", "kafka.connect.", "spark.sql.streaming.");
@@ -42,7 +42,8 @@ final class WriterOffsets {
         .findFirst();
   }
 
-  private static List<String> writers(Map<String, String> summary) {
+  /** Names each writer whose mark a snapshot's summary carries. */
+  public static List<String> writers(Map<String, String> summary) {
     List<String> writers = new ArrayList<>();
     if (summary.containsKey("flink.job-id")) {
       writers.add(

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.avro.Avro;
 import org.apache.iceberg.data.Record;
@@ -94,7 +95,9 @@ final class FileRows {
     for (var field : group.getFields()) {
       if (!field.isPrimitive()) {
         removeStored(field.asGroupType(), constants);
-      } else if (field.getId() != null) {
+      } else if (field.getId() != null
+          && !MetadataColumns.isMetadataColumn(field.getId().intValue())) {
+        // Row lineage keeps its constants: they fill the nulls among the stored values.
         constants.remove(field.getId().intValue());
       }
     }

@@ -1,5 +1,7 @@
 package io.moraine.format.scan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -76,6 +78,19 @@ public final class TaskReader {
     return constants;
   }
 
+  /** Also what v3 rows inherit from their file, if the columns ask for row lineage. */
+  private static Map<Integer, @Nullable Object> inherited(FileScanTask task, Schema columns) {
+    Map<Integer, @Nullable Object> constants = constants(task, columns);
+    if (task.file().firstRowId() != null
+        && columns.findField(MetadataColumns.ROW_ID.fieldId()) != null) {
+      constants.put(MetadataColumns.ROW_ID.fieldId(), task.file().firstRowId());
+      constants.put(
+          MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId(),
+          requireNonNullElse(task.file().dataSequenceNumber(), 0L));
+    }
+    return constants;
+  }
+
   /** The positions that deletes of any kind remove. The caller owns the result. */
   public PositionDeleteIndex deletedPositions(FileScanTask task) {
     return deletes.of(task);
@@ -94,7 +109,7 @@ public final class TaskReader {
 
   CloseableIterable<Record> liveRows(FileScanTask task, Schema columns, Expression skipping) {
     if (task.deletes().isEmpty()) {
-      return files.open(task.file(), columns, constants(task, columns), skipping);
+      return files.open(task.file(), columns, inherited(task, columns), skipping);
     }
     PositionDeleteIndex deleted = deletedPositions(task);
     return rowsAt(task, columns, position -> !deleted.isDeleted(position), skipping);
@@ -110,7 +125,7 @@ public final class TaskReader {
     }
     var read = new Schema(fields);
     int at = fields.indexOf(read.findField(MetadataColumns.ROW_POSITION.fieldId()));
-    var rows = files.open(task.file(), read, constants(task, columns), skipping);
+    var rows = files.open(task.file(), read, inherited(task, columns), skipping);
     return leading(
         CloseableIterable.filter(rows, row -> positions.test(row.get(at, Long.class))), columns);
   }

@@ -19,28 +19,30 @@ import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
 import org.apache.iceberg.PartitionKey;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
-import org.apache.iceberg.Table;
 import org.apache.iceberg.avro.AvroSchemaUtil;
 import org.apache.iceberg.avro.InternalReader;
 import org.apache.iceberg.avro.InternalWriter;
 import org.apache.iceberg.io.CloseableIterator;
+import org.apache.iceberg.types.TypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings each partition's rows together, in the table's sort order or else as they came. An open
- * Parquet file takes megabytes, so one for each partition would not fit in memory.
+ * Brings each partition's rows together, in a given order or else as they came. An open Parquet
+ * file takes megabytes, so one for each partition would not fit in memory.
  */
 final class Clustering {
   /** Unsorted rows are sorted in blocks, which takes a fraction of the time. */
   private static final int BLOCK_BYTES = 64 << 10;
 
   private final long memoryBytes;
+  private final @Nullable StructLike knownPartition;
   private final PartitionKey partition;
   private final Map<PartitionKey, Integer> numbers = new HashMap<>();
-  private final List<PartitionKey> partitions = new ArrayList<>();
-  private final @Nullable OrderedKeys keys;
+  private final List<StructLike> partitions = new ArrayList<>();
+  private final @Nullable RowOrder keys;
   private final Map<Integer, ByteArrayOutputStream> blocks = new HashMap<>();
   private final SpillSorter sorter;
   private final InternalWriter<StructLike> writer;
@@ -54,13 +56,18 @@ final class Clustering {
     void accept(StructLike partition, StructLike row, long roughBytes);
   }
 
-  Clustering(Table table, ScratchFolder scratch, long memoryBytes) {
+  Clustering(FileLayout layout, @Nullable RowOrder order, ScratchFolder scratch, long memoryBytes) {
     this.memoryBytes = memoryBytes;
-    partition = new PartitionKey(table.spec(), table.schema());
-    keys = table.sortOrder().isSorted() ? new OrderedKeys(table.schema(), table.sortOrder()) : null;
+    knownPartition = layout.partition();
+    partition =
+        new PartitionKey(
+            knownPartition == null ? layout.spec() : PartitionSpec.unpartitioned(),
+            layout.schema());
+    keys = order;
     sorter = new SpillSorter(scratch, memoryBytes);
 
-    Schema schema = table.schema();
+    // Under their own ids, Iceberg's reader would replace the values of the row lineage columns.
+    Schema schema = TypeUtil.assignIncreasingFreshIds(layout.schema());
     var avro = AvroSchemaUtil.convert(schema, "row");
     writer = InternalWriter.create(avro);
     reader = InternalReader.create(schema);
@@ -74,7 +81,7 @@ final class Clustering {
       writer.write(row, encoder);
       encoder.flush();
       if (keys != null) {
-        sorter.add(keys.of(number, row), encoded.toByteArray());
+        sorter.add(keys.keyOf(number, row), encoded.toByteArray());
         return;
       }
       ByteArrayOutputStream block =
@@ -124,8 +131,9 @@ final class Clustering {
             "Partition more coarsely, as with month(ts) or bucket(16, id), or load in parts.");
       }
       number = partitions.size();
-      partitions.add(partition.copy());
-      numbers.put(partitions.get(number), number);
+      PartitionKey copy = partition.copy();
+      partitions.add(knownPartition == null ? copy : knownPartition);
+      numbers.put(copy, number);
     }
     return number;
   }

@@ -8,10 +8,8 @@ import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.StructLike;
-import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
@@ -38,7 +36,7 @@ final class ColumnWiseFile implements OpenFile {
           TableProperties.PARQUET_COMPRESSION_LEVEL,
           TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES);
 
-  private final Table table;
+  private final FileLayout layout;
   private final String location;
   private final @Nullable StructLike partition;
   private final long rowGroupBytes;
@@ -51,10 +49,10 @@ final class ColumnWiseFile implements OpenFile {
   private long rowsInGroup;
 
   /** Whether the table has no type and no Parquet property beyond those known here. */
-  static boolean canWrite(Table table) {
-    Map<String, String> properties = table.properties();
-    return table.schema().columns().size() <= MAX_COLUMNS
-        && table.schema().columns().stream()
+  static boolean canWrite(FileLayout layout) {
+    Map<String, String> properties = layout.properties();
+    return layout.schema().columns().size() <= MAX_COLUMNS
+        && layout.schema().columns().stream()
             .noneMatch(column -> Vector.of(column.type(), 0) instanceof Vector.Others)
         && "zstd".equalsIgnoreCase(properties.get(TableProperties.PARQUET_COMPRESSION))
         && properties.keySet().stream()
@@ -64,14 +62,15 @@ final class ColumnWiseFile implements OpenFile {
                         || !(key.startsWith("write.parquet.") || key.startsWith("parquet.")));
   }
 
-  ColumnWiseFile(Table table, OutputFile output, @Nullable StructLike partition, long rowGroupBytes)
+  ColumnWiseFile(
+      FileLayout layout, OutputFile output, @Nullable StructLike partition, long rowGroupBytes)
       throws IOException {
-    this.table = table;
+    this.layout = layout;
     this.location = output.location();
     this.partition = partition;
     this.rowGroupBytes = rowGroupBytes;
-    schema = ParquetSchemaUtil.convert(table.schema(), "table");
-    compressor = new ZstdPages(table.properties());
+    schema = ParquetSchemaUtil.convert(layout.schema(), "table");
+    compressor = new ZstdPages(layout.properties());
     file =
         new ParquetFileWriter(
             new ParquetOutput(output),
@@ -108,9 +107,9 @@ final class ColumnWiseFile implements OpenFile {
   public DataFile finish() throws IOException {
     flushRowGroup();
     compressor.release();
-    file.end(Map.of("iceberg.schema", SchemaParser.toJson(table.schema())));
+    file.end(Map.of("iceberg.schema", SchemaParser.toJson(layout.schema())));
     DataFiles.Builder described =
-        DataFiles.builder(table.spec())
+        DataFiles.builder(layout.spec())
             .withFormat(FileFormat.PARQUET)
             .withPath(location)
             .withFileSizeInBytes(file.getPos())
@@ -118,10 +117,16 @@ final class ColumnWiseFile implements OpenFile {
                 ParquetUtil.footerMetrics(
                     file.getFooter(),
                     columns.stream().flatMap(PageEncoder::metrics),
-                    MetricsConfig.forTable(table)))
+                    layout.metrics()))
             .withSplitOffsets(ParquetUtil.getSplitOffsets(file.getFooter()))
-            .withSortOrder(table.sortOrder());
+            .withSortOrder(layout.order());
     return (partition == null ? described : described.withPartition(partition)).build();
+  }
+
+  @Override
+  public void abandon() throws IOException {
+    compressor.release();
+    file.close();
   }
 
   private ColumnChunkPageWriteStore newRowGroup() {

@@ -3,6 +3,7 @@ package io.moraine.format.write;
 import io.moraine.format.rows.DataException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
@@ -19,6 +20,7 @@ public final class NewFiles implements AutoCloseable {
 
   private final FileIO io;
   private final LocationProvider provider;
+  private final String suffix;
   private final UUID writeId = UUID.randomUUID();
   private final List<String> locations = new ArrayList<>();
   private final Thread onExit = new Thread(this::discard);
@@ -26,22 +28,39 @@ public final class NewFiles implements AutoCloseable {
   private boolean isDiscarded;
 
   public NewFiles(Table table) {
-    io = table.io();
-    provider = table.locationProvider();
+    this(table.io(), table.locationProvider(), "");
+  }
+
+  /** The names of data files end in the write's UUID, then the suffix, then {@code .parquet}. */
+  public NewFiles(FileIO io, LocationProvider provider, String suffix) {
+    this.io = io;
+    this.provider = provider;
+    this.suffix = suffix;
     Runtime.getRuntime().addShutdownHook(onExit);
   }
 
   synchronized OutputFile next(PartitionSpec spec, @Nullable StructLike partition) {
-    checkNotDiscarded();
-    String name = "%05d-%s.parquet".formatted(locations.size(), writeId);
+    String name = "%05d-%s%s.parquet".formatted(locations.size(), writeId, suffix);
     String location =
         partition == null
                 || spec.isUnpartitioned()
                 || spec.partitionToPath(partition).length() > MAX_PARTITION_PATH_CHARS
             ? provider.newDataLocation(name)
             : provider.newDataLocation(spec, partition, name);
+    return at(location);
+  }
+
+  /** Any other file of the write, such as a manifest. */
+  public synchronized OutputFile at(String location) {
+    checkNotDiscarded();
+    OutputFile file = io.newOutputFile(location);
     locations.add(location);
-    return io.newOutputFile(location);
+    return file;
+  }
+
+  /** Call this when the commit has landed without some of the files. */
+  public synchronized void removeAllBut(Set<String> used) {
+    remove(locations.stream().filter(location -> !used.contains(location)).toList());
   }
 
   /** Call this before a commit is sent. */
@@ -76,8 +95,12 @@ public final class NewFiles implements AutoCloseable {
       return;
     }
     isDiscarded = true;
+    remove(locations);
+  }
+
+  private void remove(List<String> unused) {
     try {
-      locations.forEach(io::deleteFile);
+      unused.forEach(io::deleteFile);
     } catch (RuntimeException e) {
       // A writer need not have the right to delete, and no snapshot names these files.
     }

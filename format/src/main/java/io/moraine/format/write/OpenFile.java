@@ -13,4 +13,7 @@ interface OpenFile {
 
   /** Makes it durable, and describes it. */
   DataFile finish() throws IOException;
+
+  /** Frees what it holds. What is left in storage is of no use. */
+  void abandon() throws IOException;
 }

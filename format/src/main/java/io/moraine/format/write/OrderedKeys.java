@@ -19,7 +19,7 @@ import org.apache.iceberg.util.ByteBuffers;
 import org.apache.iceberg.util.UUIDUtil;
 
 /** A row's place in a sort order, as bytes that compare the way that the rows do. */
-final class OrderedKeys {
+final class OrderedKeys implements RowOrder {
   /** Holds the 38 digits of any decimal. */
   private static final int DECIMAL_BYTES = 16;
 
@@ -33,8 +33,8 @@ final class OrderedKeys {
     values = new SortKey(schema, order);
   }
 
-  /** Rows of one group stay together, and groups follow their numbers. */
-  byte[] of(int group, StructLike row) {
+  @Override
+  public byte[] keyOf(int group, StructLike row) {
     key.reset();
     flip = 0;
     put(group, Integer.BYTES);

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.StructLike;
-import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.avro.AvroSchemaUtil;
 import org.apache.iceberg.io.OutputFile;
@@ -31,7 +30,7 @@ final class ParquetFiles {
   /** Parquet knows these, but their libraries are not shipped. */
   private static final Set<String> MISSING_CODECS = Set.of("brotli", "lz4", "lzo");
 
-  private final Table table;
+  private final FileLayout layout;
   private final NewFiles names;
   private final boolean isColumnWise;
   private final long targetBytes;
@@ -43,12 +42,12 @@ final class ParquetFiles {
   private long rowsInFile;
   private long rowBytes;
 
-  ParquetFiles(Table table, NewFiles names, long memoryBytes) {
-    checkCodec(table);
-    checkNames(table.schema().asStruct());
-    this.table = table;
+  ParquetFiles(FileLayout layout, NewFiles names, long memoryBytes) {
+    checkCodec(layout);
+    checkNames(layout.schema().asStruct());
+    this.layout = layout;
     this.names = names;
-    isColumnWise = ColumnWiseFile.canWrite(table);
+    isColumnWise = ColumnWiseFile.canWrite(layout);
     targetBytes =
         size(
             TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
@@ -60,7 +59,7 @@ final class ParquetFiles {
             size(
                 TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
                 TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES_DEFAULT));
-    rowBytes = (long) GUESSED_VALUE_BYTES * table.schema().columns().size();
+    rowBytes = (long) GUESSED_VALUE_BYTES * layout.schema().columns().size();
   }
 
   /** Rows of one partition come together, and share that object. It is null without a spec. */
@@ -92,8 +91,20 @@ final class ParquetFiles {
     return written;
   }
 
-  private static void checkCodec(Table table) {
-    String codec = table.properties().getOrDefault(TableProperties.PARQUET_COMPRESSION, "");
+  /** Lets go of a file that a failure left open. */
+  void abandon() {
+    try {
+      if (file != null) {
+        file.abandon();
+      }
+    } catch (IOException | RuntimeException e) {
+      // The failure that led here is the one to report.
+    }
+    file = null;
+  }
+
+  private static void checkCodec(FileLayout layout) {
+    String codec = layout.properties().getOrDefault(TableProperties.PARQUET_COMPRESSION, "");
     if (MISSING_CODECS.contains(codec.toLowerCase(Locale.ROOT))) {
       throw new DataException(
           "The table's %s is %s, which Moraine cannot write"
@@ -120,13 +131,13 @@ final class ParquetFiles {
 
   private void writeSlice(Batch batch, int from, int to) throws IOException {
     if (file == null) {
-      OutputFile output = names.next(table.spec(), partition);
+      OutputFile output = names.next(layout.spec(), partition);
       location = output.location();
       try {
         file =
             isColumnWise
-                ? new ColumnWiseFile(table, output, partition, rowGroupBytes)
-                : new RowWiseFile(table, output, partition, rowGroupBytes);
+                ? new ColumnWiseFile(layout, output, partition, rowGroupBytes)
+                : new RowWiseFile(layout, output, partition, rowGroupBytes);
       } catch (IllegalArgumentException e) {
         throw new DataException("Cannot write with the table's properties: " + e.getMessage());
       }
@@ -149,7 +160,7 @@ final class ParquetFiles {
   }
 
   private long size(String property, long byDefault) {
-    String text = table.properties().getOrDefault(property, Long.toString(byDefault));
+    String text = layout.properties().getOrDefault(property, Long.toString(byDefault));
     if (!text.matches("[1-9]\\d{0,17}")) {
       throw new DataException(
           "The table's property %s is %s, and not a number of bytes".formatted(property, text));

@@ -3,7 +3,6 @@ package io.moraine.format.write;
 import java.io.IOException;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.StructLike;
-import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.parquet.InternalWriter;
 import org.apache.iceberg.io.DataWriter;
@@ -15,14 +14,18 @@ import org.jspecify.annotations.Nullable;
 final class RowWiseFile implements OpenFile {
   private final DataWriter<StructLike> writer;
 
-  RowWiseFile(Table table, OutputFile file, @Nullable StructLike partition, long rowGroupBytes)
+  RowWiseFile(
+      FileLayout layout, OutputFile file, @Nullable StructLike partition, long rowGroupBytes)
       throws IOException {
     writer =
         Parquet.writeData(file)
-            .forTable(table)
+            .schema(layout.schema())
+            .withSpec(layout.spec())
+            .setAll(layout.properties())
+            .metricsConfig(layout.metrics())
             .set(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, Long.toString(rowGroupBytes))
             .withPartition(partition)
-            .withSortOrder(table.sortOrder())
+            .withSortOrder(layout.order())
             .createWriterFunc(InternalWriter::createWriter)
             .build();
   }
@@ -43,5 +46,10 @@ final class RowWiseFile implements OpenFile {
   public DataFile finish() throws IOException {
     writer.close();
     return writer.toDataFile();
+  }
+
+  @Override
+  public void abandon() throws IOException {
+    writer.close();
   }
 }

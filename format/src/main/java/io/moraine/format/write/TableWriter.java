@@ -26,6 +26,7 @@ public final class TableWriter implements AutoCloseable {
   static final int MAX_PARTITIONS = 20_000;
 
   private final Schema schema;
+  private final @Nullable StructLike partition;
   private final ParquetFiles files;
   private final @Nullable Clustering clustering;
   private final Handoff handoff = new Handoff();
@@ -38,15 +39,31 @@ public final class TableWriter implements AutoCloseable {
    * @param memoryBytes bounds the rows that wait to be sorted, and likewise a row group
    */
   public TableWriter(Table table, NewFiles names, ScratchFolder scratch, long memoryBytes) {
-    if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
+    this(
+        FileLayout.of(table),
+        table.sortOrder().isSorted() ? RowOrder.of(table.schema(), table.sortOrder()) : null,
+        names,
+        scratch,
+        memoryBytes);
+  }
+
+  /** Without an order, the rows of each partition stay as they came. */
+  public TableWriter(
+      FileLayout layout,
+      @Nullable RowOrder order,
+      NewFiles names,
+      ScratchFolder scratch,
+      long memoryBytes) {
+    if (layout.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
       throw new DataException("The table is encrypted, and Moraine holds no key to write it");
     }
-    schema = table.schema();
-    files = new ParquetFiles(table, names, memoryBytes);
+    schema = layout.schema();
+    partition = layout.partition();
+    files = new ParquetFiles(layout, names, memoryBytes);
     clustering =
-        table.spec().fields().isEmpty() && table.sortOrder().isUnsorted()
+        order == null && (partition != null || layout.spec().fields().isEmpty())
             ? null
-            : new Clustering(table, scratch, memoryBytes);
+            : new Clustering(layout, order, scratch, memoryBytes);
     batch = new Batch(schema);
   }
 
@@ -87,13 +104,14 @@ public final class TableWriter implements AutoCloseable {
   @Override
   public void close() {
     handoff.close();
+    files.abandon();
   }
 
   private void send() {
     Clustering waiting = clustering;
     handOver(
         waiting == null
-            ? full -> files.write(null, full, 0, full.size())
+            ? full -> files.write(partition, full, 0, full.size())
             : full -> IntStream.range(0, full.size()).forEach(row -> waiting.add(full.row(row))));
   }
 

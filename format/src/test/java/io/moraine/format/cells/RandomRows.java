@@ -25,8 +25,8 @@ import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Rows with every type, whose values often repeat and often stand at an edge. */
-final class RandomRows {
-  static final Schema SCHEMA =
+public final class RandomRows {
+  public static final Schema SCHEMA =
       new Schema(
           required(1, "serial", Types.LongType.get()),
           optional(2, "flag", Types.BooleanType.get()),
@@ -63,13 +63,13 @@ final class RandomRows {
   private final int nullPercent;
   private final int commonPercent;
 
-  RandomRows(Random random) {
+  public RandomRows(Random random) {
     this.random = random;
     this.nullPercent = List.of(0, 1, 30, 100).get(random.nextInt(4));
     this.commonPercent = List.of(0, 80, 100).get(random.nextInt(3));
   }
 
-  Record record(Types.StructType type) {
+  public Record record(Types.StructType type) {
     Record record = GenericRecord.create(type);
     for (Types.NestedField field : type.fields()) {
       record.setField(

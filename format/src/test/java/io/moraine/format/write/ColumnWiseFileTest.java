@@ -49,14 +49,15 @@ class ColumnWiseFileTest {
     catalog.initialize("test", Map.of());
     catalog.createNamespace(Namespace.of("a"));
     Table table = catalog.createTable(TableIdentifier.of("a", "t"), SCHEMA);
-    assertThat(ColumnWiseFile.canWrite(table)).isTrue();
+    FileLayout layout = FileLayout.of(table);
+    assertThat(ColumnWiseFile.canWrite(layout)).isTrue();
     long rowGroupBytes = seed % 2 == 0 ? 20_000 : 1 << 27;
     OpenFile fast =
         new ColumnWiseFile(
-            table, table.io().newOutputFile("fast" + table.uuid()), null, rowGroupBytes);
+            layout, table.io().newOutputFile("fast" + table.uuid()), null, rowGroupBytes);
     OpenFile stock =
         new RowWiseFile(
-            table, table.io().newOutputFile("stock" + table.uuid()), null, rowGroupBytes);
+            layout, table.io().newOutputFile("stock" + table.uuid()), null, rowGroupBytes);
     List<String> rows = new ArrayList<>();
     for (int page = 0; page <= seed / 2; page++) {
       Batch batch = batch(random, page == 0 && seed % 3 > 0 ? 3 : 1 << random.nextInt(30));

@@ -1,5 +1,6 @@
 package io.moraine.core.upkeep;
 
+import io.moraine.format.compact.Compaction;
 import io.moraine.versionstore.encoding.Hash;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,5 +23,18 @@ public record CompactResult(
     List<String> warnings) {
   public CompactResult {
     warnings = List.copyOf(warnings);
+  }
+
+  static CompactResult of(@Nullable Hash commit, Compaction.Figures figures) {
+    return new CompactResult(
+        commit,
+        figures.rewrittenFiles(),
+        figures.rewrittenBytes(),
+        figures.addedFiles(),
+        figures.addedBytes(),
+        figures.removedDeleteFiles(),
+        figures.manifestsBefore(),
+        figures.manifestsAfter(),
+        figures.warnings());
   }
 }

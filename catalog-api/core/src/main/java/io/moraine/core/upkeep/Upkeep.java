@@ -1,13 +1,219 @@
 package io.moraine.core.upkeep;
 
+import io.moraine.core.entry.Entry;
+import io.moraine.core.entry.EntryKind;
+import io.moraine.core.entry.Name;
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.error.ErrorCode;
+import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
 import io.moraine.core.revision.Revisions;
 import io.moraine.core.table.Tables;
+import io.moraine.core.write.WriteContext;
+import io.moraine.format.compact.CompactOptions;
+import io.moraine.format.compact.Compaction;
+import io.moraine.format.compact.OvertakenException;
+import io.moraine.format.expire.ExpireOptions;
+import io.moraine.format.expire.Expiry;
+import io.moraine.format.metadata.TableRequirement;
+import io.moraine.format.rows.DataException;
+import io.moraine.format.storage.LocationRefusedException;
+import io.moraine.format.upkeep.JobMonitor;
+import io.moraine.versionstore.graph.Commit;
 import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
 
-/** Looks after one table on one branch. */
+/**
+ * Looks after one table on one branch. Its commits change no row, so they also land on a protected
+ * branch.
+ */
 public final class Upkeep {
-  @SuppressWarnings("UnusedVariable")
-  public Upkeep(Revisions revisions, Tables tables, FileIO io, Limits limits, Clock clock) {}
+  /** The commit property that says which kind of upkeep made a commit. */
+  public static final String PROPERTY = "upkeep";
+
+  /** After these, the table's other writers wait, so that they cannot starve a compaction. */
+  private static final int OPEN_ATTEMPTS = 2;
+
+  private static final int MAX_ATTEMPTS = 10;
+
+  private final Revisions revisions;
+  private final Tables tables;
+  private final FileIO io;
+  private final Limits limits;
+  private final Clock clock;
+
+  public Upkeep(Revisions revisions, Tables tables, FileIO io, Limits limits, Clock clock) {
+    this.revisions = revisions;
+    this.tables = tables;
+    this.io = io;
+    this.limits = limits;
+    this.clock = clock;
+  }
+
+  /** Rewrites files as one commit, or throws {@link CancellationException} with nothing changed. */
+  public CompactResult compact(
+      WriteContext context, Name table, CompactOptions options, JobMonitor monitor) {
+    UUID id = idOf(context, table);
+    try (Compaction compaction =
+        Compaction.plan(
+            load(context, table), io, options, limits.of(Limit.JOB_MEMORY_BYTES), monitor)) {
+      if (options.dryRun() || !compaction.hasWork()) {
+        return CompactResult.of(null, compaction.estimate());
+      }
+      compaction.rewrite(limits.of(Limit.JOB_THREADS));
+      for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        monitor.advance(Compaction.COMMITTING, 0, -1);
+        Name name = nameNow(context, id, table);
+        Supplier<Optional<CompactResult>> commit = () -> tryCommit(context, name, compaction);
+        Optional<CompactResult> result =
+            attempt < OPEN_ATTEMPTS ? commit.get() : whileWritersWait(context, name, commit);
+        if (result.isPresent()) {
+          return result.get();
+        }
+      }
+      throw keptChanging(table);
+    } catch (OvertakenException e) {
+      throw new CatalogException(
+              ErrorCode.COMMIT_CONFLICT,
+              "%s changed during its compaction: %s".formatted(table, e.getMessage()))
+          .withHint("Nothing was committed. Compact again.");
+    } catch (CancellationException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw explained(e);
+    }
+  }
+
+  /** Removes snapshots from the table's metadata. Garbage collection frees their files later. */
+  public ExpireResult expire(WriteContext context, Name table, ExpireOptions options) {
+    idOf(context, table);
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      try {
+        TableMetadata metadata = load(context, table);
+        Expiry expiry = new Expiry(metadata, options, clock.instant());
+        int expired = expiry.expired().size();
+        Optional<Commit> commit =
+            options.dryRun() || expired == 0
+                ? Optional.empty()
+                : tables.maintain(context, table, expiry.request(), Map.of(PROPERTY, "expire"));
+        return new ExpireResult(
+            commit.map(Commit::id).orElse(null),
+            expired,
+            (long) metadata.snapshots().size() - expired,
+            expiry.notes());
+      } catch (RuntimeException e) {
+        CatalogException failure = explained(e);
+        if (failure.code() != ErrorCode.COMMIT_CONFLICT) {
+          throw failure;
+        }
+      }
+    }
+    throw keptChanging(table);
+  }
+
+  /** Empty if another commit got in first. */
+  private Optional<CompactResult> tryCommit(
+      WriteContext context, Name name, Compaction compaction) {
+    Optional<Compaction.Prepared> prepared = compaction.prepare(load(context, name));
+    if (prepared.isEmpty()) {
+      return Optional.of(CompactResult.of(null, compaction.idle()));
+    }
+    Optional<Commit> commit;
+    try {
+      commit =
+          tables.maintain(context, name, prepared.get().request(), Map.of(PROPERTY, "compact"));
+    } catch (RuntimeException e) {
+      CatalogException failure = CatalogException.from(e);
+      // After a fault of the storage the commit may have landed, and its files must stay.
+      if (failure.code() != ErrorCode.STORAGE_FAILURE && failure.code() != ErrorCode.INTERNAL) {
+        compaction.refused();
+      }
+      if (failure.code() == ErrorCode.COMMIT_CONFLICT || failure.code() == ErrorCode.BUSY) {
+        return Optional.empty();
+      }
+      throw failure;
+    }
+    compaction.landed(prepared.get());
+    return Optional.of(CompactResult.of(commit.orElseThrow().id(), prepared.get().figures()));
+  }
+
+  /**
+   * Runs an action as the requirement of a commit that changes nothing, and so in the table's turn.
+   * The action's own commit is on the same thread, and does not wait for it.
+   */
+  private <T> T whileWritersWait(WriteContext context, Name name, Supplier<T> action) {
+    CompletableFuture<T> outcome = new CompletableFuture<>();
+    Consumer<TableMetadata> turn =
+        table -> {
+          // A garbage collection can make the commit start again.
+          if (!outcome.isDone()) {
+            outcome.completeAsync(action, Runnable::run);
+          }
+        };
+    try {
+      tables.maintain(
+          context,
+          name,
+          new UpdateTableRequest(List.of(new TableRequirement(turn)), List.of()),
+          Map.of());
+    } catch (RuntimeException e) {
+      // Once the action has run, it alone knows whether anything landed.
+      outcome.completeExceptionally(e);
+    }
+    try {
+      return outcome.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException failure ? failure : e;
+    }
+  }
+
+  private UUID idOf(WriteContext context, Name table) {
+    revisions.requireBranch(context.revision());
+    return revisions.lake(context.revision()).require(EntryKind.TABLE, table).id();
+  }
+
+  /** A rename does not stop a compaction. */
+  private Name nameNow(WriteContext context, UUID id, Name before) {
+    return revisions
+        .lake(context.revision())
+        .liveById(id)
+        .map(Entry::name)
+        .orElseThrow(
+            () ->
+                new CatalogException(
+                    ErrorCode.TABLE_NOT_FOUND, before + " was dropped during its compaction"));
+  }
+
+  private TableMetadata load(WriteContext context, Name table) {
+    return tables.load(context.revision(), table).metadata();
+  }
+
+  private static CatalogException keptChanging(Name table) {
+    return new CatalogException(
+            ErrorCode.BUSY,
+            "Other commits to %s got in first %d times".formatted(table, MAX_ATTEMPTS))
+        .withHint("Nothing was applied. Try again.");
+  }
+
+  private static CatalogException explained(RuntimeException failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof DataException bad) {
+        return CatalogException.invalid(bad.getMessage()).withHint(bad.hint());
+      } else if (cause instanceof LocationRefusedException) {
+        return CatalogException.from(cause);
+      }
+    }
+    return CatalogException.from(failure);
+  }
 }

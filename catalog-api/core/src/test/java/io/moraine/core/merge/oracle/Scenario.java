@@ -80,6 +80,15 @@ final class Scenario {
     }
   }
 
+  /** A step that comes while a compaction of the branch is under way. */
+  private void interrupt(Dice dice, String branch) {
+    if (world.branches().size() > 1 && dice.chance(35)) {
+      exchange(dice, branch, dice.oneOf(Move.EXCHANGES));
+    } else {
+      write(dice, branch, dice.oneOf(dice.chance(50) ? Move.WRITES : habits.writes()));
+    }
+  }
+
   private void exchange(Dice dice, String branch, Move move) {
     String other =
         dice.oneOf(world.branches().stream().filter(name -> !name.equals(branch)).toList());
@@ -131,6 +140,8 @@ final class Scenario {
       case OVERWRITE_PARTITIONS -> writes.overwritePartitions();
       case DELETE_THEN_APPEND -> writes.deleteThenAppend();
       case COMPACT -> writes.compact();
+      case CATALOG_COMPACT -> new Upkeeps(edit).compact(() -> interrupt(dice, branch));
+      case CATALOG_EXPIRE -> new Upkeeps(edit).expire();
       case REWRITE_DELETES -> writes.rewriteDeletes();
       case REWRITE_MANIFESTS -> writes.rewriteManifests();
       case EXPIRE -> writes.expire();
