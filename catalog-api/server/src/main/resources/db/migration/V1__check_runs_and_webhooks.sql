@@ -58,3 +58,16 @@ create table webhook_deliveries (
 
 create index webhook_deliveries_by_event on webhook_deliveries (webhook_id, event_id);
 create index webhook_deliveries_by_age on webhook_deliveries (webhook_id, delivered, id desc);
+
+create sequence job_ids;
+
+-- runner is the server process that has the job, and empty once the job has ended.
+create table jobs (
+  id bigint primary key,
+  kind varchar(32) not null,
+  state varchar(16) not null,
+  runner varchar(36) not null,
+  json text not null
+);
+
+create index jobs_by_kind on jobs (kind, id desc);

@@ -3,16 +3,24 @@ package io.moraine.client;
 import com.fasterxml.jackson.core.type.TypeReference;
 import io.moraine.client.api.ApiHeaders;
 import io.moraine.client.api.Audit;
+import io.moraine.client.api.CancelRequest;
 import io.moraine.client.api.CheckReport;
 import io.moraine.client.api.CheckResult;
 import io.moraine.client.api.CheckRun;
 import io.moraine.client.api.CloneRequest;
 import io.moraine.client.api.Commit;
+import io.moraine.client.api.CompactRequest;
 import io.moraine.client.api.Comparison;
 import io.moraine.client.api.CreateRefRequest;
 import io.moraine.client.api.Description;
 import io.moraine.client.api.Diff;
 import io.moraine.client.api.Entry;
+import io.moraine.client.api.ExpireRequest;
+import io.moraine.client.api.GcRequest;
+import io.moraine.client.api.Job;
+import io.moraine.client.api.JobState;
+import io.moraine.client.api.Lifetime;
+import io.moraine.client.api.LifetimeRequest;
 import io.moraine.client.api.MergeRequest;
 import io.moraine.client.api.MergeResult;
 import io.moraine.client.api.NamespaceRenameRequest;
@@ -27,12 +35,15 @@ import io.moraine.client.api.Ref;
 import io.moraine.client.api.RefType;
 import io.moraine.client.api.ReflogEntry;
 import io.moraine.client.api.ResetRequest;
+import io.moraine.client.api.RestoreRefRequest;
 import io.moraine.client.api.RestoreRequest;
 import io.moraine.client.api.RowDiff;
 import io.moraine.client.api.RowDiffRequest;
 import io.moraine.client.api.RowPreview;
 import io.moraine.client.api.RowPreviewRequest;
+import io.moraine.client.api.Schedule;
 import io.moraine.client.api.ServerInfo;
+import io.moraine.client.api.VerifyRequest;
 import io.moraine.client.api.Webhook;
 import io.moraine.client.api.WebhookDelivery;
 import io.moraine.client.api.WebhookRequest;
@@ -44,6 +55,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -58,6 +71,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MoraineClient {
   private static final int PAGE_SIZE = 1000;
+  private static final long FIRST_POLL_MILLIS = 10;
+  private static final long MAX_POLL_MILLIS = 250;
 
   private final Transport transport;
 
@@ -115,11 +130,36 @@ public final class MoraineClient {
   }
 
   public Ref createBranch(String name, String from) {
-    return post("refs", new CreateRefRequest(name, RefType.BRANCH, from), new TypeReference<>() {});
+    return createBranch(name, from, null);
+  }
+
+  /** Creates a branch that the server deletes when its lifetime ends. */
+  public Ref createBranch(String name, String from, @Nullable Lifetime lifetime) {
+    return post(
+        "refs",
+        new CreateRefRequest(name, RefType.BRANCH, from, lifetime),
+        new TypeReference<>() {});
+  }
+
+  /** Replaces the lifetime that a branch had, or that the policy gives it. */
+  public Ref setLifetime(String branch, Lifetime lifetime) {
+    return post("lifetimes", new LifetimeRequest(branch, lifetime), new TypeReference<>() {});
+  }
+
+  /** Removes a branch's own lifetime. One that the policy gives it then applies. */
+  public Ref unsetLifetime(String branch) {
+    return transport.send(
+        "DELETE", new Query("lifetimes").with("branch", branch), null, new TypeReference<>() {});
+  }
+
+  /** Brings back a deleted branch or tag, or fails with {@code PAST_RETENTION}. */
+  public Ref restoreRef(RefType type, String name) {
+    return post("ref-restores", new RestoreRefRequest(name, type), new TypeReference<>() {});
   }
 
   public Ref createTag(String name, String from) {
-    return post("refs", new CreateRefRequest(name, RefType.TAG, from), new TypeReference<>() {});
+    return post(
+        "refs", new CreateRefRequest(name, RefType.TAG, from, null), new TypeReference<>() {});
   }
 
   /** Deletes a branch or tag, and returns it as it last stood. */
@@ -314,6 +354,77 @@ public final class MoraineClient {
   public Page<WebhookDelivery> webhookDeliveries(String name, PageRequest page) {
     return get(
         new Query("webhook-deliveries").with("webhook", name).with(page), new TypeReference<>() {});
+  }
+
+  /** Returns the job at once, as the other starts do. {@link #awaitJob} waits for its result. */
+  public Job startGc(GcRequest request) {
+    return post("jobs/gc", request, new TypeReference<>() {});
+  }
+
+  public Job startCompact(CompactRequest request) {
+    return post("jobs/compact", request, new TypeReference<>() {});
+  }
+
+  public Job startExpire(ExpireRequest request) {
+    return post("jobs/expire", request, new TypeReference<>() {});
+  }
+
+  public Job startVerify() {
+    return post("jobs/verify", new VerifyRequest(), new TypeReference<>() {});
+  }
+
+  public Job job(String id) {
+    return get(new Query("job").with("id", id), new TypeReference<>() {});
+  }
+
+  /** The newest first. */
+  public Page<Job> jobs(PageRequest page) {
+    return jobs(null, null, page);
+  }
+
+  /** Those of one kind, in one state, or both. The newest first. */
+  public Page<Job> jobs(@Nullable String kind, @Nullable JobState state, PageRequest page) {
+    return get(
+        new Query("jobs")
+            .with("kind", kind)
+            .with("state", state == null ? null : state.word())
+            .with(page),
+        new TypeReference<>() {});
+  }
+
+  /** Asks a job to stop, and returns it as it stands. One that has ended stays as it is. */
+  public Job cancelJob(String id) {
+    return post("job-cancellations", new CancelRequest(id), new TypeReference<>() {});
+  }
+
+  /**
+   * Returns a job once it has ended, in whichever state: a job that failed is no exception.
+   * Interrupting the thread ends the wait with {@link CancellationException}, and not the job.
+   */
+  public Job awaitJob(String id) {
+    return awaitJob(id, job -> {});
+  }
+
+  /** As {@link #awaitJob(String)}, and shows the job a few times a second until then. */
+  public Job awaitJob(String id, Consumer<Job> meanwhile) {
+    for (long pause = FIRST_POLL_MILLIS; ; pause = Math.min(MAX_POLL_MILLIS, pause * 3 / 2)) {
+      Job job = job(id);
+      if (job.state().hasEnded()) {
+        return job;
+      }
+      meanwhile.accept(job);
+      try {
+        Thread.sleep(pause);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new CancellationException("Stopped waiting for job " + id);
+      }
+    }
+  }
+
+  /** The policy's schedules, with their last and next runs. */
+  public Page<Schedule> schedules(PageRequest page) {
+    return get(new Query("schedules").with(page), new TypeReference<>() {});
   }
 
   private <T> T get(Query query, TypeReference<T> replyType) {

@@ -8,11 +8,13 @@ import io.moraine.core.gc.Surveys;
 import io.moraine.core.gc.Verifier;
 import io.moraine.core.history.Diffs;
 import io.moraine.core.history.Logs;
+import io.moraine.core.job.Schedules;
 import io.moraine.core.merge.Merges;
 import io.moraine.core.merge.Picks;
 import io.moraine.core.merge.Restores;
 import io.moraine.core.merge.Workbench;
 import io.moraine.core.policy.Policies;
+import io.moraine.core.ref.Lifetimes;
 import io.moraine.core.ref.RefManager;
 import io.moraine.core.revision.Revisions;
 import io.moraine.core.rows.Rows;
@@ -58,6 +60,8 @@ public final class Catalog implements AutoCloseable {
   private final Upkeep upkeep;
   private final Collector collector;
   private final Verifier verifier;
+  private final Lifetimes lifetimes;
+  private final Schedules schedules;
 
   public Catalog(Storage storage, CatalogSettings settings, Clock clock) {
     this.settings = settings;
@@ -110,6 +114,8 @@ public final class Catalog implements AutoCloseable {
     Surveys surveys = new Surveys(store, revisions, warehouse, files, limits);
     collector = new Collector(surveys, auditor, fieldIds, clock);
     verifier = new Verifier(surveys);
+    lifetimes = new Lifetimes(store, refs, revisions, policies, gate, clock);
+    schedules = new Schedules(store, policies, refs, revisions, clock);
   }
 
   public CatalogSettings settings() {
@@ -182,6 +188,14 @@ public final class Catalog implements AutoCloseable {
 
   public Collector collector() {
     return collector;
+  }
+
+  public Lifetimes lifetimes() {
+    return lifetimes;
+  }
+
+  public Schedules schedules() {
+    return schedules;
   }
 
   public Verifier verifier() {

@@ -183,7 +183,10 @@ public final class Context {
       return new Failure(
           error.code(),
           "The current ref, " + currentRef.name() + ", no longer exists",
-          "Choose another: " + suggest("switch", server().defaultBranch()));
+          "Choose another with `%s`, or bring it back with `%s`."
+              .formatted(
+                  suggest("switch", server().defaultBranch()),
+                  suggest("branch", "--restore", currentRef.name())));
     }
     return new Failure(error);
   }

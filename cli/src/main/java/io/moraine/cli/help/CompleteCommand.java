@@ -7,6 +7,7 @@ import io.moraine.client.MoraineClient;
 import io.moraine.client.MoraineException;
 import io.moraine.client.api.Column;
 import io.moraine.client.api.Entry;
+import io.moraine.client.api.JobState;
 import io.moraine.client.api.Page;
 import io.moraine.client.api.PageRequest;
 import io.moraine.client.api.Ref;
@@ -125,6 +126,8 @@ public final class CompleteCommand implements Subcommand {
               : ask(context, client -> columns(client, arguments.get(0), context));
       case "SHELL" -> CompletionCommand.SHELLS;
       case "LEVEL" -> List.of("snapshot", "partition", "table");
+      case "STRATEGY" -> List.of("binpack", "sort", "zorder");
+      case "STATE" -> Stream.of(JobState.values()).map(JobState::word).toList();
       case "BRANCH" -> ask(context, client -> refs(page -> client.refs(RefType.BRANCH, page)));
       case "TAG" -> ask(context, client -> refs(page -> client.refs(RefType.TAG, page)));
       case "REV", "REF", "SOURCE", "FROM", "TO", "ONTO" ->

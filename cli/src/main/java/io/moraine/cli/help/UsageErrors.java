@@ -21,6 +21,8 @@ public final class UsageErrors {
           Map.entry("moraine branches", "branch"),
           Map.entry("moraine tags", "tag"),
           Map.entry("moraine history", "log"),
+          Map.entry("moraine vacuum", "gc"),
+          Map.entry("moraine optimize", "compact"),
           Map.entry("moraine version", "--version"),
           Map.entry("moraine namespaces", "namespace list"),
           Map.entry("moraine table list", "moraine tables"),

@@ -4,6 +4,8 @@ import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Failure;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.cli.output.Output;
+import io.moraine.cli.output.Words;
+import io.moraine.client.MoraineException;
 import io.moraine.client.api.Comparison;
 import io.moraine.client.api.Diff;
 import org.jspecify.annotations.Nullable;
@@ -67,8 +69,7 @@ public final class DiffCommand implements Subcommand {
             .filter(parsed -> to == null)
             .orElseGet(() -> new Range(context.revision(from), context.revision(to), false));
     if (range.fromMergeBase()) {
-      Comparison comparison = context.client().compare(range.from(), range.to());
-      range = new Range(comparison.mergeBases().get(0), comparison.to(), false);
+      range = fromMergeBase(range, context);
     }
     if (rows) {
       RowDiffs.show(context, range, table, changes, stat);
@@ -84,5 +85,22 @@ public final class DiffCommand implements Subcommand {
           }
           output.lines(stat ? DiffView.summary(diff.items()) : DiffView.details(diff.items()));
         });
+  }
+
+  private static Range fromMergeBase(Range range, Context context) {
+    Comparison comparison = context.client().compare(range.from(), range.to());
+    String base = comparison.mergeBases().get(0);
+    try {
+      return new Range(context.client().commit(base).id(), comparison.to(), false);
+    } catch (MoraineException e) {
+      if (!e.code().equals("PAST_RETENTION")) {
+        throw e;
+      }
+      throw new Failure(
+          e.code(),
+          "The merge base of %s and %s, %s, is past retention"
+              .formatted(range.from(), range.to(), Words.shortId(base)),
+          "Compare them as they are: " + context.suggest("diff", range.from(), range.to()));
+    }
   }
 }

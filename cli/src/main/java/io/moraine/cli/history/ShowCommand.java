@@ -7,6 +7,7 @@ import io.moraine.cli.output.Output;
 import io.moraine.cli.output.Style;
 import io.moraine.client.api.CheckResult;
 import io.moraine.client.api.Commit;
+import io.moraine.client.api.Diff;
 import io.moraine.client.api.EntryDiff;
 import java.util.List;
 import java.util.TreeMap;
@@ -23,8 +24,13 @@ import picocli.CommandLine.Parameters;
     description = "A merge is compared with its first parent, so this shows what it published.",
     footer = {"moraine show", "moraine show main~2 --stat"})
 public final class ShowCommand implements Subcommand {
-  /** The result as JSON. */
-  record Shown(Commit commit, List<EntryDiff> changes, @Nullable List<CheckResult> checks) {}
+  /**
+   * The result as JSON.
+   *
+   * @param changes absent if the parent is past retention
+   */
+  record Shown(
+      Commit commit, @Nullable List<EntryDiff> changes, @Nullable List<CheckResult> checks) {}
 
   @Parameters(arity = "0..1", paramLabel = "REV")
   String revision = "HEAD";
@@ -41,7 +47,11 @@ public final class ShowCommand implements Subcommand {
     List<EntryDiff> changes =
         commit.parents().isEmpty()
             ? List.of()
-            : Diffs.fetch(context.client(), commit.parents().get(0), commit.id(), table).items();
+            : Diffs.ifRetained(
+                    () ->
+                        Diffs.fetch(context.client(), commit.parents().get(0), commit.id(), table))
+                .map(Diff::items)
+                .orElse(null);
     List<CheckResult> checks = CommitChecks.fetch(context, commit.id());
     context
         .output()
@@ -51,7 +61,7 @@ public final class ShowCommand implements Subcommand {
   }
 
   private void print(
-      Commit commit, List<EntryDiff> changes, List<CheckResult> checks, Context context) {
+      Commit commit, @Nullable List<EntryDiff> changes, List<CheckResult> checks, Context context) {
     Output output = context.output();
     output.lines(CommitView.full(commit, new RefLabels(context)));
     if (!commit.properties().isEmpty()) {
@@ -64,7 +74,10 @@ public final class ShowCommand implements Subcommand {
       output.line("Checks: ", CheckView.summary(checks));
       output.lines(CheckView.lines(checks));
     }
-    if (!changes.isEmpty()) {
+    if (changes == null) {
+      output.line();
+      output.line("Its changes cannot be shown, since its parent is past retention.");
+    } else if (!changes.isEmpty()) {
       output.line();
       output.lines(stat ? DiffView.summary(changes) : DiffView.details(changes));
     }

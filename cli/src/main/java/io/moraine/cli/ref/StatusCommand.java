@@ -5,6 +5,7 @@ import io.moraine.cli.command.CurrentRef.Origin;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.cli.history.CommitView;
 import io.moraine.cli.history.DiffView;
+import io.moraine.cli.history.Diffs;
 import io.moraine.cli.output.Output;
 import io.moraine.cli.output.Words;
 import io.moraine.client.MoraineClient;
@@ -12,9 +13,13 @@ import io.moraine.client.api.Commit;
 import io.moraine.client.api.Comparison;
 import io.moraine.client.api.Diff;
 import io.moraine.client.api.EntryDiff;
+import io.moraine.client.api.Expiry;
 import io.moraine.client.api.PageRequest;
+import io.moraine.client.api.Ref;
 import io.moraine.client.api.ServerInfo;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
 /** {@code moraine status}. */
@@ -29,7 +34,11 @@ import picocli.CommandLine.Command;
 public final class StatusCommand implements Subcommand {
   private static final int MAX_LISTED = 50;
 
-  /** The result as JSON. */
+  /**
+   * The result as JSON.
+   *
+   * @param changes absent if the merge base is past retention
+   */
   record Status(
       String url,
       ServerInfo server,
@@ -38,8 +47,9 @@ public final class StatusCommand implements Subcommand {
       long ahead,
       long behind,
       String mergeBase,
-      List<EntryDiff> changes,
-      boolean moreChanges) {}
+      @Nullable List<EntryDiff> changes,
+      boolean moreChanges,
+      @Nullable Expiry expiry) {}
 
   @Override
   public void run(Context context) {
@@ -50,7 +60,10 @@ public final class StatusCommand implements Subcommand {
     // The default branch is compared by id, or a commit in between would put it behind itself.
     Comparison comparison = client.compare(position.name().equals(trunk) ? head : trunk, head);
     String base = comparison.mergeBases().get(0);
-    Diff diff = client.diff(base, head, PageRequest.first(MAX_LISTED));
+    Optional<Diff> diff =
+        comparison.ahead() == 0
+            ? Optional.of(new Diff(base, head, List.of(), null))
+            : Diffs.ifRetained(() -> client.diff(base, head, PageRequest.first(MAX_LISTED)));
     var status =
         new Status(
             context.url().toString(),
@@ -60,8 +73,9 @@ public final class StatusCommand implements Subcommand {
             comparison.ahead(),
             comparison.behind(),
             base,
-            diff.items(),
-            diff.nextPageToken() != null);
+            diff.map(Diff::items).orElse(null),
+            diff.map(Diff::nextPageToken).isPresent(),
+            context.findRef(position.name()).map(Ref::expiry).orElse(null));
     context.output().result(status, () -> print(status, context));
   }
 
@@ -72,13 +86,21 @@ public final class StatusCommand implements Subcommand {
     output.line("On ", status.ref().label(), overridden ? ", from " + origin.label() : "");
     output.line("Server: ", status.url());
     output.line("Head:   ", CommitView.summary(status.head()));
+    if (status.expiry() != null) {
+      output.line("It ", LifetimeOptions.describe(status.expiry()));
+    }
     String trunk = status.server().defaultBranch();
     if (status.ref().name().equals(trunk)) {
       return;
     }
     output.line();
     output.line(distance(status, trunk));
-    if (!status.changes().isEmpty()) {
+    if (status.changes() == null) {
+      output.line("The merge base, ", Words.commit(status.mergeBase()), ", is past retention.");
+      output.line(
+          "To see what a merge would publish: ",
+          context.suggest("merge", status.ref().name(), "--into", trunk, "--dry-run"));
+    } else if (!status.changes().isEmpty()) {
       output.line("Changes since the merge base, ", Words.commit(status.mergeBase()), ":");
       output.lines(DiffView.summary(status.changes()));
     }

@@ -6,8 +6,12 @@ import io.moraine.cli.command.CurrentRef.Origin;
 import io.moraine.cli.command.Failure;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.cli.output.Output;
+import io.moraine.client.api.Lifetime;
+import io.moraine.client.api.RefType;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -34,6 +38,8 @@ public final class SwitchCommand implements Subcommand {
       description = "Create the branch first, at FROM or at the current ref.")
   boolean create;
 
+  @Mixin LifetimeOptions lifetimeOptions = new LifetimeOptions();
+
   @Override
   public void run(Context context) {
     if (from != null && !create) {
@@ -41,11 +47,17 @@ public final class SwitchCommand implements Subcommand {
           "Unexpected argument '" + from + "'",
           "To create a branch: " + context.suggest("switch", "-c", name, from));
     }
+    Optional<Lifetime> lifetime = lifetimeOptions.lifetime();
+    if (lifetime.isPresent() && !create) {
+      throw Failure.usage(
+          "A lifetime goes with -c", "`moraine branch --set-lifetime` changes that of a branch.");
+    }
+    var branches = new RefActions(context, RefType.BRANCH);
     CurrentRef override = context.currentRef();
     String before = context.rememberedRef().name();
     Position position =
         create
-            ? Position.of(context.client().createBranch(name, context.revision(from)))
+            ? Position.of(branches.createBranch(name, context.revision(from), lifetime))
             : Position.find(context, name.equals("-") ? previous(context) : context.revision(name));
     boolean moved = !position.name().equals(before);
     if (moved) {

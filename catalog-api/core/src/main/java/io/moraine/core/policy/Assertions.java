@@ -1,16 +1,12 @@
 package io.moraine.core.policy;
 
-import static java.util.Objects.requireNonNull;
-
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
 import io.moraine.format.check.Assertion;
 import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -26,17 +22,6 @@ final class Assertions {
           "row-count",
           "freshness",
           "no-breaking-change");
-
-  private static final Map<Character, Duration> UNITS =
-      Map.of(
-          's',
-          Duration.ofSeconds(1),
-          'm',
-          Duration.ofMinutes(1),
-          'h',
-          Duration.ofHours(1),
-          'd',
-          Duration.ofDays(1));
 
   private Assertions() {}
 
@@ -141,12 +126,7 @@ final class Assertions {
   }
 
   private static Assertion freshness(Yaml.Fields fields) {
-    String age =
-        fields.require("max-age").text("[1-9]\\d{0,5}[smhd]", "a time such as 90s, 30m, 24h or 7d");
-    int unit = age.length() - 1;
     return new Assertion.Freshness(
-        fields.orNull("column", Yaml::text),
-        requireNonNull(UNITS.get(age.charAt(unit)))
-            .multipliedBy(Long.parseLong(age.substring(0, unit))));
+        fields.orNull("column", Yaml::text), fields.require("max-age").positiveDuration());
   }
 }

@@ -1,5 +1,6 @@
 package io.moraine.core.policy;
 
+import io.moraine.versionstore.ref.RefName;
 import java.util.Arrays;
 
 /**
@@ -8,6 +9,10 @@ import java.util.Arrays;
 public record Glob(String text) {
   public boolean isLiteral() {
     return literalStart().equals(text);
+  }
+
+  public boolean canMatchRef() {
+    return RefName.isValid(text.replaceAll("[*?]", "x"));
   }
 
   /** What every match starts with. */

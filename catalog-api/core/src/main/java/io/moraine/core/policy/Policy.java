@@ -2,10 +2,11 @@ package io.moraine.core.policy;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Rules by branch pattern. All that match a branch apply to it, so no rule weakens another. */
-public record Policy(Map<Glob, Protection> branches) {
-  static final Policy EMPTY = new Policy(Map.of());
+public record Policy(Map<Glob, Protection> branches, Housekeeping housekeeping) {
+  static final Policy EMPTY = new Policy(Map.of(), Housekeeping.NONE);
 
   public Protection protectionOf(String branch) {
     Protection all = Protection.NONE;
@@ -22,6 +23,20 @@ public record Policy(Map<Glob, Protection> branches) {
 
   /** What it leaves open that its author may not expect. */
   public List<String> warnings() {
+    return Stream.of(uncheckedWrites(), uselessLifespans(), housekeeping.warnings())
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private List<String> uselessLifespans() {
+    return housekeeping.lifespans().stream()
+        .map(lifespan -> lifespan.branches().text())
+        .filter(pattern -> protectionOf(pattern).isProtected())
+        .map("%s is protected, and so never expires"::formatted)
+        .toList();
+  }
+
+  private List<String> uncheckedWrites() {
     return branches.entrySet().stream()
         .filter(rule -> !rule.getValue().checks().isEmpty())
         .map(rule -> rule.getKey().text())

@@ -2,7 +2,6 @@ package io.moraine.core.policy;
 
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
-import io.moraine.versionstore.ref.RefName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,6 +19,12 @@ final class PolicyFile {
   private static final List<String> CHECK_KEYS =
       Stream.concat(Stream.of("name", "table"), KINDS.stream()).toList();
 
+  private static final List<String> TOP_KEYS =
+      Stream.concat(Stream.of("branches"), HousekeepingKeys.AT_TOP.stream()).toList();
+  private static final List<String> RULE_KEYS =
+      Stream.concat(Stream.of("direct-writes", "checks"), HousekeepingKeys.OF_RULE.stream())
+          .toList();
+
   private final Map<String, Check> checksByName = new HashMap<>();
   private int checkCount;
 
@@ -34,23 +39,34 @@ final class PolicyFile {
                         .withHint("To remove all protection, apply one that says: branches: {}"));
     PolicyFile file = new PolicyFile();
     Map<Glob, Protection> branches = new LinkedHashMap<>();
-    root.fields(List.of("branches"))
-        .require("branches")
+    HousekeepingKeys housekeeping = new HousekeepingKeys();
+    Yaml.Fields top = root.fields(TOP_KEYS);
+    // A file with only schedules would take all protection away without saying so.
+    top.find("branches")
+        .orElseThrow(
+            () ->
+                root.invalid("the policy needs 'branches'")
+                    .withHint("A file replaces the whole policy. For no rules, add: branches: {}"))
         .entries()
-        .forEach((pattern, rule) -> branches.put(branchPattern(pattern), file.protection(rule)));
-    return new Policy(branches);
+        .forEach(
+            (key, value) -> {
+              Glob pattern = branchPattern(key);
+              Yaml.Fields rule = value.fields(RULE_KEYS);
+              branches.put(pattern, file.protection(rule));
+              housekeeping.readRule(pattern, rule);
+            });
+    return new Policy(branches, housekeeping.readTop(top));
   }
 
   private static Glob branchPattern(Yaml key) {
-    if (!RefName.isValid(key.text().replaceAll("[*?]", "x"))) {
+    if (!new Glob(key.text()).canMatchRef()) {
       throw key.invalid("no branch can be called '%s'".formatted(key.text()))
           .withHint("Give one name, in which * stands for any characters and ? for one.");
     }
     return new Glob(key.text());
   }
 
-  private Protection protection(Yaml rule) {
-    Yaml.Fields fields = rule.fields(List.of("direct-writes", "checks"));
+  private Protection protection(Yaml.Fields fields) {
     List<Check> checks = new ArrayList<>();
     for (Yaml item : fields.find("checks").map(list -> list.items("a check")).orElse(List.of())) {
       if (++checkCount > MAX_CHECKS) {
@@ -98,7 +114,7 @@ final class PolicyFile {
     return new Check.Reported(name, null);
   }
 
-  private static Glob tablePattern(Yaml value) {
+  static Glob tablePattern(Yaml value) {
     Glob given = new Glob(value.text());
     return given.isLiteral() ? new Glob(Assertions.tableName(value).toString()) : given;
   }

@@ -6,6 +6,7 @@ import io.moraine.core.error.Nearest;
 import io.moraine.format.value.BadValue;
 import io.moraine.versionstore.encoding.Encoder;
 import java.io.StringReader;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -156,6 +157,18 @@ record Yaml(Node node, String label) {
               (inner, entry) -> entry.getValue().canonical(inner.text(entry.getKey())));
     }
     return out.text("[").list(texts(), Encoder::text);
+  }
+
+  Duration duration() {
+    return Durations.read(text("(?s).*", Durations.EXAMPLES))
+        .orElseThrow(() -> mustBe(Durations.EXAMPLES));
+  }
+
+  Duration positiveDuration() {
+    if (duration().isZero()) {
+      throw mustBe("longer than zero");
+    }
+    return duration();
   }
 
   boolean truth() {

@@ -1,9 +1,12 @@
 package io.moraine.core.ref;
 
+import static java.util.Objects.requireNonNull;
+
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
+import io.moraine.core.policy.Glob;
 import io.moraine.core.revision.Paging;
 import io.moraine.core.revision.Revision;
 import io.moraine.core.revision.Revisions;
@@ -18,6 +21,8 @@ import io.moraine.versionstore.ref.Ref;
 import io.moraine.versionstore.ref.RefMove;
 import io.moraine.versionstore.ref.RefName;
 import io.moraine.versionstore.ref.Refs;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -42,13 +47,27 @@ public final class RefManager {
     this.limits = limits;
   }
 
+  public Optional<Ref> find(String name) {
+    return RefName.isValid(name) ? refs.find(new RefName(name)) : Optional.empty();
+  }
+
+  /** The branches that match a pattern and sort after a name, in that order. */
+  public Stream<Ref> branches(Glob pattern, String after) {
+    return scan(pattern.literalStart(), after)
+        .takeWhile(ref -> !pattern.isLiteral() || pattern.matches(ref.name().value()))
+        .filter(ref -> ref.kind() == Ref.Kind.BRANCH && pattern.matches(ref.name().value()));
+  }
+
+  private Stream<Ref> scan(String prefix, String after) {
+    return Stream.iterate(
+            refs.list(prefix, after, SCAN_PAGE),
+            page -> !page.isEmpty(),
+            page -> refs.list(prefix, page.get(page.size() - 1).name().value(), SCAN_PAGE))
+        .flatMap(List::stream);
+  }
+
   public Paging.Result<Ref> list(Set<Ref.Kind> kinds, String prefix, Paging paging) {
-    Stream<Ref> all =
-        Stream.iterate(
-                refs.list(prefix, paging.position(Decoder::text).orElse(""), SCAN_PAGE),
-                page -> !page.isEmpty(),
-                page -> refs.list(prefix, page.get(page.size() - 1).name().value(), SCAN_PAGE))
-            .flatMap(List::stream);
+    Stream<Ref> all = scan(prefix, paging.position(Decoder::text).orElse(""));
     List<Ref> found =
         all.filter(ref -> kinds.contains(ref.kind())).limit(paging.limit() + 1L).toList();
     if (found.size() <= paging.limit()) {
@@ -80,7 +99,42 @@ public final class RefManager {
     } catch (IllegalArgumentException e) {
       throw CatalogException.because(ErrorCode.INVALID_REQUEST, e);
     }
-    Revision start = revisions.resolve(from);
+    return create(kind, refName, revisions.resolve(from), "Create from " + from, caller);
+  }
+
+  /** Brings back a deleted ref of one of these kinds, at the commit that it last had. */
+  public Ref restore(Set<Ref.Kind> kinds, String name, Caller caller) {
+    RefMove last = reflog(name, new Paging(1, null)).items().get(0);
+    if (last.after() != null) {
+      throw new CatalogException(
+              ErrorCode.REF_EXISTS, "A %s named '%s' exists".formatted(last.kind(), name))
+          .withHint("`moraine reflog` shows where an earlier one of that name was.");
+    } else if (!kinds.contains(last.kind())) {
+      throw new CatalogException(
+              ErrorCode.REF_NOT_FOUND,
+              "'%s' was a %s, not a %s".formatted(name, last.kind(), kinds.iterator().next()))
+          .withHint("`moraine %s --restore` brings it back.".formatted(last.kind()));
+    }
+    Instant deleted = Instant.ofEpochMilli(last.timeMillis()).truncatedTo(ChronoUnit.SECONDS);
+    try {
+      Revision start =
+          new Revision(revisions.lake(requireNonNull(last.before())), Optional.empty());
+      return create(last.kind(), last.name(), start, "Restore as it was before " + deleted, caller);
+    } catch (CatalogException e) {
+      if (e.code() != ErrorCode.PAST_RETENTION) {
+        throw e;
+      }
+      throw new CatalogException(
+              e.code(),
+              "The %s %s was deleted at %s, and is past retention: garbage collection has released its files"
+                  .formatted(last.kind(), name, deleted))
+          .withHint("To keep deleted refs for longer, raise `retain` in the policy.");
+    }
+  }
+
+  private Ref create(
+      Ref.Kind kind, RefName refName, Revision start, String message, Caller caller) {
+    String name = refName.value();
     return gate.pass(
         refName,
         () ->
@@ -97,11 +151,7 @@ public final class RefManager {
                   return revisions
                       .fence()
                       .guarding(leave.guarding(refs), start.commit().id())
-                      .create(
-                          refName,
-                          kind,
-                          start.commit().id(),
-                          leave.describe(caller, "Create from " + from));
+                      .create(refName, kind, start.commit().id(), leave.describe(caller, message));
                 }));
   }
 
@@ -150,7 +200,7 @@ public final class RefManager {
   }
 
   /** A move loses when a commit lands between its read of the ref and its write. */
-  private static <T> T untilDone(String name, Supplier<Optional<T>> move) {
+  static <T> T untilDone(String name, Supplier<Optional<T>> move) {
     return Stream.generate(move)
         .limit(MAX_ATTEMPTS)
         .flatMap(Optional::stream)

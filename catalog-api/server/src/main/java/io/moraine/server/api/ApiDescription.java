@@ -29,6 +29,11 @@ public final class ApiDescription implements OASFilter {
           Map.entry("ref", "The name of a branch or tag, which may have been deleted."),
           Map.entry("commit", REVISION),
           Map.entry("webhook", "The name of a webhook."),
+          Map.entry("id", "The id of a job."),
+          Map.entry("kind", "gc, compact, expire, verify or expire-branches; any when absent."),
+          Map.entry(
+              "state",
+              "queued, running, succeeded, failed, cancelled or interrupted; any when absent."),
           Map.entry("prefix", "Only refs whose names start with this."),
           Map.entry("type", "branch or tag; either when absent."),
           Map.entry("expected", "Refuse unless the ref is at this commit."),
@@ -46,7 +51,7 @@ public final class ApiDescription implements OASFilter {
           Map.entry("branch", "The name of a branch, which need not exist."),
           Map.entry("pageToken", "The nextPageToken of the page before."));
   private static final Set<String> REQUIRED_PARAMETERS =
-      Set.of("from", "to", "name", "ref", "webhook");
+      Set.of("from", "to", "name", "ref", "webhook", "id");
 
   @Override
   public Parameter filterParameter(Parameter parameter) {

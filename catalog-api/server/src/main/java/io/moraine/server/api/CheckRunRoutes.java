@@ -4,8 +4,10 @@ import io.moraine.client.api.CheckRun;
 import io.moraine.client.api.Page;
 import io.moraine.core.Catalog;
 import io.moraine.core.error.CatalogException;
+import io.moraine.core.error.ErrorCode;
 import io.moraine.core.revision.Paging;
 import io.moraine.server.runs.CheckRuns;
+import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.ref.RefName;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -37,8 +39,7 @@ public final class CheckRunRoutes {
       @QueryParam("pageToken") @Nullable String token) {
     Paging paging = ApiRequests.paging(limit, token);
     if (commit != null && branch == null) {
-      return Replies.page(
-          runs.ofCommit(catalog.revisions().resolve(commit).commit().id(), paging), run -> run);
+      return Replies.page(runs.ofCommit(idOf(commit), paging), run -> run);
     }
     if (branch != null && commit == null) {
       // The reflog refuses a name that never was a ref, and still knows a deleted one.
@@ -46,5 +47,17 @@ public final class CheckRunRoutes {
       return Replies.page(runs.ofBranch(name, paging), run -> run);
     }
     throw CatalogException.invalid("Give either 'commit' or 'branch'");
+  }
+
+  /** Runs outlive their commit's files. They are then found by its whole id, as the log has it. */
+  private Hash idOf(String revision) {
+    try {
+      return catalog.revisions().resolve(revision).commit().id();
+    } catch (CatalogException e) {
+      if (e.code() == ErrorCode.PAST_RETENTION && revision.matches("\\p{XDigit}{64}")) {
+        return Hash.parse(revision);
+      }
+      throw e;
+    }
   }
 }

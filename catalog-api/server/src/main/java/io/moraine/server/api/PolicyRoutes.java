@@ -9,6 +9,7 @@ import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.policy.Check;
 import io.moraine.core.policy.Policies;
+import io.moraine.core.ref.Lifetimes;
 import io.moraine.core.revision.Revisions;
 import io.moraine.server.http.Callers;
 import io.vertx.ext.web.RoutingContext;
@@ -21,6 +22,7 @@ import java.io.InputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
@@ -34,13 +36,17 @@ import org.jspecify.annotations.Nullable;
 @Path("/api/v1")
 @Tag(name = "Policies")
 public final class PolicyRoutes {
+  private static final int MAX_NAMES_SHOWN = 5;
+
   private final Policies policies;
+  private final Lifetimes lifetimes;
   private final Revisions revisions;
   private final ApiRequests requests;
 
   PolicyRoutes(Catalog catalog, ApiRequests requests) {
     this.policies = catalog.policies();
     this.revisions = catalog.revisions();
+    this.lifetimes = catalog.lifetimes();
     this.requests = requests;
   }
 
@@ -78,11 +84,31 @@ public final class PolicyRoutes {
         policies.prepare(
             request.text(), Callers.of(http).name(), request.message(), request.expectedVersion());
     List<String> warnings =
-        Stream.concat(
+        Stream.of(
                 next.policy().warnings().stream(),
-                next.policy().namedBranches().stream().flatMap(name -> absence(name).stream()))
+                next.policy().namedBranches().stream().flatMap(name -> absence(name).stream()),
+                overdue(next).stream())
+            .flatMap(Function.identity())
             .toList();
     return reply(Boolean.TRUE.equals(request.dryRun()) ? next : policies.apply(next), warnings);
+  }
+
+  /** Lifetimes count from before the policy, so its first effect can be to delete branches. */
+  private Optional<String> overdue(Policies.Version version) {
+    Instant now = Instant.now();
+    List<String> names =
+        lifetimes
+            .under(version.policy())
+            .filter(mortal -> !mortal.expiry().at().isAfter(now))
+            .map(mortal -> mortal.branch().name().value())
+            .toList();
+    int more = names.size() - MAX_NAMES_SHOWN;
+    return names.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "Under this policy, these branches expire at once: "
+                + String.join(", ", names.stream().limit(MAX_NAMES_SHOWN).toList())
+                + (more > 0 ? " and %d more".formatted(more) : ""));
   }
 
   /** A misspelt name leaves the real branch open. It is no error, as the branch may come later. */

@@ -1,17 +1,21 @@
 package io.moraine.server.api;
 
 import io.moraine.client.api.Commit;
+import io.moraine.client.api.Expiry;
 import io.moraine.client.api.Page;
 import io.moraine.client.api.Ref;
 import io.moraine.client.api.RefType;
 import io.moraine.client.api.ReflogEntry;
+import io.moraine.core.policy.Durations;
 import io.moraine.core.revision.Paging;
 import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.CommitInfo;
 import io.moraine.versionstore.ref.RefMove;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** The API's records for refs and commits. */
@@ -25,12 +29,22 @@ final class Replies {
     return new Page<>(page.map(reply).items(), page.nextToken());
   }
 
-  static Ref ref(io.moraine.versionstore.ref.Ref ref) {
+  static Ref ref(io.moraine.versionstore.ref.Ref ref, Optional<io.moraine.core.ref.Expiry> expiry) {
     return new Ref(
         ref.name().value(),
         RefType.valueOf(ref.kind().name()),
         ref.commit().toString(),
-        Instant.ofEpochMilli(ref.updatedAtMillis()));
+        Instant.ofEpochMilli(ref.updatedAtMillis()),
+        expiry.map(Replies::expiry).orElse(null));
+  }
+
+  private static Expiry expiry(io.moraine.core.ref.Expiry expiry) {
+    Duration whenIdle = expiry.whenIdle();
+    return new Expiry(
+        expiry.at(),
+        expiry.latest(),
+        whenIdle == null ? null : Durations.text(whenIdle),
+        Objects.toString(expiry.rule(), null));
   }
 
   static ReflogEntry move(RefMove move) {

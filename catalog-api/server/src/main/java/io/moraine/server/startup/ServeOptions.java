@@ -23,6 +23,7 @@ import picocli.CommandLine.Spec;
 public final class ServeOptions {
   private static final int DEFAULT_PORT = 8181;
   private static final int DEFAULT_RUNS_KEPT = 1000;
+  private static final int DEFAULT_JOBS_KEPT = 1000;
   private static final int MAX_PORT = 65_535;
 
   @Spec(Spec.Target.MIXEE)
@@ -85,6 +86,12 @@ public final class ServeOptions {
   private @Nullable String keepCheckRuns;
 
   @Option(
+      names = "--keep-jobs",
+      paramLabel = "N",
+      description = "How many jobs of each kind stay on record (default: 1000).")
+  private @Nullable String keepJobs;
+
+  @Option(
       names = "--config",
       paramLabel = "FILE",
       description = "A file of key=value lines, with these flags' names as keys.")
@@ -140,6 +147,7 @@ public final class ServeOptions {
         sources
             .number("keep-check-runs", 1, 1_000_000)
             .map(Long::intValue)
-            .orElse(DEFAULT_RUNS_KEPT));
+            .orElse(DEFAULT_RUNS_KEPT),
+        sources.number("keep-jobs", 1, 1_000_000).map(Long::intValue).orElse(DEFAULT_JOBS_KEPT));
   }
 }

@@ -43,10 +43,7 @@ class OpenApiIT {
                           assertThat(method.getValue().path("summary").asText())
                               .as(route)
                               .isNotEmpty();
-                          assertThat(
-                                  responses
-                                      .path(route.equals("post refs") ? "201" : "200")
-                                      .findValuesAsText("$ref"))
+                          assertThat(responses.path(successOf(route)).findValuesAsText("$ref"))
                               .as(route)
                               .hasSize(1);
                           assertThat(responses.path("default").findValuesAsText("$ref"))
@@ -67,6 +64,17 @@ class OpenApiIT {
             "delete refs",
             "get ref",
             "post resets",
+            "post ref-restores",
+            "post lifetimes",
+            "delete lifetimes",
+            "post jobs/gc",
+            "post jobs/compact",
+            "post jobs/expire",
+            "post jobs/verify",
+            "post job-cancellations",
+            "get jobs",
+            "get job",
+            "get schedules",
             "post clones",
             "post namespace-renames",
             "get check-runs",
@@ -94,6 +102,13 @@ class OpenApiIT {
             "post cherry-picks",
             "post rebases",
             "post restores");
+  }
+
+  private static String successOf(String route) {
+    if (route.startsWith("post jobs/")) {
+      return "202";
+    }
+    return route.equals("post refs") ? "201" : "200";
   }
 
   @Test

@@ -222,6 +222,24 @@ class MutatedRequestsIT {
     }
   }
 
+  /** Not a collection: a mutant could lose its dryRun, and other tests share this server. */
+  @Test
+  void jobsAndLifetimes() {
+    rest.createTable("empty");
+    start = rest.tip().id();
+    String table = "'table':'db.empty','branch':'%s','dryRun':true".formatted(rest.revision());
+    mutate("/api/v1/jobs/expire", "{%s,'olderThan':'1d','keep':1}".formatted(table));
+    mutate(
+        "/api/v1/jobs/compact",
+        "{%s,'strategy':'sort','sortBy':['id'],'where':'id > 1','targetFileSize':'1MiB','all':true}"
+            .formatted(table));
+    mutate("/api/v1/job-cancellations", "{'id':'1'}");
+    mutate(
+        "/api/v1/lifetimes",
+        "{'branch':'%s','lifetime':{'expiresAt':'2999-01-01','expiresWhenIdle':'9d'}}"
+            .formatted(rest.revision()));
+  }
+
   /** No value that a mutant puts in is a URL, so only this test's receiver can be called. */
   @Test
   void webhooks() {
@@ -265,6 +283,8 @@ class MutatedRequestsIT {
             "/api/v1/check-runs?limit=1&commit=" + start,
             "/api/v1/check-runs?branch=main",
             "/api/v1/webhooks?limit=1",
+            "/api/v1/jobs?limit=1&kind=expire&state=succeeded",
+            "/api/v1/schedules?limit=1",
             TABLES + "?pageSize=1&pageToken=")) {
       Matcher parameters = Pattern.compile("\\w+=([^&]*)").matcher(query);
       while (parameters.find()) {
@@ -333,6 +353,8 @@ class MutatedRequestsIT {
       MoraineClient.all(client::webhooks)
           .toList()
           .forEach(hook -> client.removeWebhook(hook.name()));
+    } else if (path.startsWith("/api/v1/jobs/")) {
+      client.awaitJob(client.jobs(PageRequest.first(1)).items().get(0).id());
     } else if (!client.ref(rest.revision()).commit().equals(start)) {
       client.reset(ResetRequest.of(rest.revision(), start));
     }

@@ -1,0 +1,62 @@
+package io.moraine.server.job;
+
+import io.moraine.client.api.Job;
+import io.moraine.client.api.JobState;
+import io.moraine.server.records.Records;
+import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
+import jakarta.persistence.Entity;
+import jakarta.persistence.GeneratedValue;
+import jakarta.persistence.Id;
+import jakarta.persistence.SequenceGenerator;
+import jakarta.persistence.Table;
+
+/** A kept {@link Job}. A newer one has a higher id. */
+@Entity
+@Table(name = "jobs")
+class JobRow extends PanacheEntityBase {
+  @Id
+  @GeneratedValue(generator = "job_ids")
+  @SequenceGenerator(name = "job_ids", allocationSize = 1)
+  long id;
+
+  String kind = "";
+  String state = "";
+
+  /** The server process that has the job; empty once it has ended. */
+  String runner = "";
+
+  String json = "";
+
+  void hold(Job job, String process) {
+    kind = job.kind();
+    state = job.state().word();
+    runner = job.state().hasEnded() ? "" : process;
+    json = Records.toJson(job);
+  }
+
+  /** A job that another process left unfinished was cut off, by a crash or by a backup. */
+  Job toJob(String process) {
+    Job job = Records.fromJson(json, Job.class);
+    if (runner.isEmpty() || runner.equals(process)) {
+      return job;
+    }
+    return new Job(
+        job.id(),
+        job.kind(),
+        JobState.INTERRUPTED,
+        job.branch(),
+        job.table(),
+        job.dryRun(),
+        job.options(),
+        job.author(),
+        job.scheduled(),
+        job.submittedAt(),
+        job.startedAt(),
+        null,
+        job.progress(),
+        job.cancelledBy(),
+        job.warnings(),
+        null,
+        null);
+  }
+}

@@ -1,0 +1,179 @@
+package io.moraine.server.job;
+
+import static java.util.Objects.requireNonNull;
+
+import io.moraine.client.api.JobState;
+import io.moraine.core.Catalog;
+import io.moraine.core.job.Lane;
+import io.moraine.core.job.Schedules;
+import io.moraine.core.policy.Policies;
+import io.moraine.core.policy.Policy;
+import io.moraine.core.policy.Routine;
+import io.moraine.core.write.Caller;
+import io.moraine.versionstore.ref.RefName;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jboss.logging.Logger;
+
+/**
+ * Starts the jobs that are due. It has at most one routine's job in each lane, and one job that
+ * expires branches: so nothing piles up, and a person's job waits behind one of them at most.
+ */
+@Singleton
+public final class Scheduler {
+  private static final Logger LOG = Logger.getLogger(Scheduler.class);
+  private static final Caller CALLER = Caller.named("moraine");
+  private static final Duration TICK = Duration.ofSeconds(1);
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMinutes(1);
+
+  private record Started(Schedules.Turn turn, CompletableFuture<JobState> ended) {}
+
+  private final Catalog catalog;
+  private final Tasks tasks;
+  private final Jobs jobs;
+  private final ScheduledThreadPoolExecutor thread =
+      new ScheduledThreadPoolExecutor(
+          1, task -> new Thread(task, "moraine-scheduler"), new ThreadPoolExecutor.DiscardPolicy());
+
+  // Only that thread uses the rest.
+  private final BranchWatch branches;
+  private final Map<Lane, Started> started = new EnumMap<>(Lane.class);
+  private final Map<String, Long> failedAtNanos = new HashMap<>();
+  private final Deque<Routine> routines = new ArrayDeque<>();
+  private CompletableFuture<JobState> expiring =
+      CompletableFuture.completedFuture(JobState.SUCCEEDED);
+  private long adoptedVersion = -1;
+
+  Scheduler(Catalog catalog, Tasks tasks, Jobs jobs) {
+    this.catalog = catalog;
+    this.tasks = tasks;
+    this.jobs = jobs;
+    branches = new BranchWatch(catalog.lifetimes(), Clock.systemUTC());
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A tick handles its own failures.
+  void start(@Observes StartupEvent event) {
+    thread.scheduleWithFixedDelay(
+        this::tick, TICK.toMillis(), TICK.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  void stop(@Observes ShutdownEvent event) throws InterruptedException {
+    thread.shutdown();
+    boolean hasStopped = thread.awaitTermination(TICK.toMillis(), TimeUnit.MILLISECONDS);
+    jobs.stop();
+    if (hasStopped) {
+      attempt("Ending the schedules' turns", this::settleTurns);
+    }
+  }
+
+  /** Tells it of a lifetime that was just set or removed. */
+  public void expect(Instant expiry) {
+    thread.execute(() -> branches.lookBy(expiry));
+  }
+
+  private void tick() {
+    attempt("Recording jobs", jobs::recordMissedEnds);
+    attempt("Ending the schedules' turns", this::settleTurns);
+    attempt("Reading the schedules", this::adoptPolicy);
+    attempt("Expiring branches", this::expireBranches);
+    for (Routine routine : List.copyOf(routines)) {
+      if (!thread.isShutdown() && !started.containsKey(JobKind.of(routine).lane())) {
+        attempt("The schedule '%s'".formatted(routine.id()), () -> takeTurn(routine));
+      }
+    }
+  }
+
+  private void adoptPolicy() {
+    Policies.Version version = catalog.policies().current();
+    if (version.number() != adoptedVersion) {
+      routines.clear();
+      catalog.schedules().adopt(version);
+      routines.addAll(version.policy().housekeeping().routines());
+      branches.lookBy(Instant.MIN);
+      adoptedVersion = version.number();
+    }
+  }
+
+  private void takeTurn(Routine routine) {
+    Optional<Schedules.Turn> turn = catalog.schedules().claim(routine);
+    if (turn.isPresent()) {
+      // To the back, so that a routine with many tables does not keep the others waiting.
+      routines.remove(routine);
+      routines.add(routine);
+      CompletableFuture<JobState> ended = jobs.startScheduled(tasks.of(turn.get(), CALLER), CALLER);
+      started.put(JobKind.of(routine).lane(), new Started(turn.get(), ended));
+      whenEnded(ended, state -> tick());
+    }
+  }
+
+  /** The turn of an interrupted job is left to lapse, and then given out again. */
+  private void settleTurns() {
+    for (Lane lane : List.copyOf(started.keySet())) {
+      Started job = requireNonNull(started.get(lane));
+      if (!job.ended().isDone()) {
+        job.turn().renew();
+        continue;
+      }
+      if (job.ended().join() != JobState.INTERRUPTED) {
+        job.turn().finish();
+      }
+      started.remove(lane);
+    }
+  }
+
+  private void expireBranches() {
+    if (!expiring.isDone()) {
+      return;
+    }
+    Policy policy = catalog.policies().current().policy();
+    List<RefName> due = branches.due(policy);
+    if (!due.isEmpty()) {
+      expiring = jobs.startScheduled(tasks.expireBranches(due, CALLER), CALLER);
+      // A branch that moved just in time has a new time of expiry.
+      whenEnded(
+          expiring,
+          state -> {
+            if (state == JobState.SUCCEEDED) {
+              branches.lookBy(Instant.MIN);
+            }
+          });
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The actions handle their own failures.
+  private void whenEnded(CompletableFuture<JobState> ended, Consumer<JobState> action) {
+    ended.thenAcceptAsync(action, thread);
+  }
+
+  /** A step that failed rests for a while, and the others go on. */
+  private void attempt(String step, Runnable action) {
+    long now = System.nanoTime();
+    failedAtNanos.values().removeIf(then -> now - then > PAUSE_AFTER_FAILURE.toNanos());
+    if (failedAtNanos.containsKey(step)) {
+      return;
+    }
+    try {
+      action.run();
+    } catch (RuntimeException | OutOfMemoryError e) {
+      failedAtNanos.put(step, now);
+      LOG.errorf("%s failed, and will be tried again: %s", step, e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package io.moraine.server.faults;
+
+import static io.moraine.server.faults.Engine.expect;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.moraine.client.MoraineClient;
+import io.moraine.client.MoraineException;
+import io.moraine.client.api.CompactRequest;
+import io.moraine.client.api.ExpireRequest;
+import io.moraine.client.api.GcRequest;
+import io.moraine.client.api.Job;
+import io.moraine.client.api.JobState;
+import io.moraine.client.api.PageRequest;
+import io.moraine.testkit.MoraineServer;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JobFaultsIT {
+  private static final CompactRequest HELD = CompactRequest.of("db.held", "main");
+
+  @Test
+  void jobsWaitAreCancelledFailAndAreCutOffByACrash(@TempDir Path data) throws Exception {
+    try (SlowBucket bucket = new SlowBucket();
+        MoraineServer server =
+            bucket.server(data).flags("--max-job-queue", "2", "--keep-jobs", "2").start()) {
+      MoraineClient client = server.client();
+      Engine engine = Engine.withTables(server, List.of("held", "quick"));
+      expect(
+          200,
+          engine.commit(
+              "held", Engine.step(1).replace("file:///never-opened.avro", "s3://slow/list.avro")));
+      assertThat(client.jobs(PageRequest.first(1)).items()).isEmpty();
+      assertThat(data.resolve("records")).doesNotExist();
+
+      String running = client.startCompact(HELD).id();
+      bucket.awaitUploads(1);
+      String waiting = client.startGc(GcRequest.defaults()).id();
+      for (int round = 0; round < 3; round++) {
+        Job quick = client.awaitJob(client.startExpire(ExpireRequest.of("db.quick", "main")).id());
+        assertThat(quick.state()).isEqualTo(JobState.SUCCEEDED);
+      }
+      assertThat(client.jobs("expire", null, PageRequest.first(9)).items()).hasSize(2);
+
+      String cancelled = client.startVerify().id();
+      assertThatThrownBy(client::startVerify)
+          .isInstanceOfSatisfying(
+              MoraineException.class, e -> assertThat(e.status()).isEqualTo(429))
+          .hasMessageContaining("max-job-queue");
+      assertThat(client.cancelJob(cancelled).state()).isEqualTo(JobState.CANCELLED);
+      assertThat(ids(client, JobState.RUNNING)).containsExactly(running);
+      assertThat(ids(client, JobState.QUEUED)).containsExactly(waiting);
+
+      server.kill();
+      server.restart();
+      client = server.client();
+      assertThat(ids(client, JobState.INTERRUPTED)).containsExactly(waiting, running);
+      assertThat(ids(client, JobState.RUNNING)).isEmpty();
+      assertThat(client.cancelJob(running).state()).isEqualTo(JobState.INTERRUPTED);
+      assertThat(client.job(cancelled).cancelledBy()).isNotEmpty();
+
+      bucket.acceptOnly(0);
+      Job failed = client.awaitJob(client.startCompact(HELD).id());
+      assertThat(Long.valueOf(failed.id())).isGreaterThan(Long.valueOf(cancelled));
+      assertThat(failed.state()).isEqualTo(JobState.FAILED);
+      assertThat(failed.error().code()).isEqualTo("STORAGE_FAILURE");
+    }
+  }
+
+  private static List<String> ids(MoraineClient client, JobState state) {
+    return MoraineClient.<Job>all(
+            page -> client.jobs(null, state, new PageRequest(1, page.pageToken())))
+        .map(Job::id)
+        .toList();
+  }
+}
