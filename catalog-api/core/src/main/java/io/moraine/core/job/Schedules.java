@@ -68,6 +68,11 @@ public final class Schedules {
         state.stage() == RoutineState.Stage.IN_ROUND ? null : since.plus(routine.every()));
   }
 
+  /** The table with which a round would begin now. */
+  public Optional<Target> firstTarget(Routine.OfTables routine) {
+    return targets.next(routine, null);
+  }
+
   /** Starts the clock of each new routine, and forgets those that the policy has no more. */
   public void adopt(Policies.Version version) {
     Set<Bytes> wanted = new HashSet<>();

@@ -4,6 +4,7 @@ import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.format.compact.CompactOptions;
 import io.moraine.format.ddl.TableLayout;
+import io.moraine.format.metadata.InvalidMetadataException;
 import io.moraine.format.rows.DataException;
 import io.moraine.format.rows.RowFilter;
 import io.moraine.format.value.BadValue;
@@ -61,13 +62,15 @@ public record CompactArguments(
   }
 
   /** Refuses columns and filters that do not fit a table. */
-  public void checkAgainst(Schema schema) {
+  public static void checkFit(CompactOptions options, Schema schema) {
+    String where = options.where();
     try {
       if (where != null) {
         RowFilter.parse(where, schema);
       }
-      new TableLayout(List.of(), sortBy.isEmpty() ? zorderBy : sortBy, List.of(), Map.of())
-          .sortOrder(schema);
+      new TableLayout(List.of(), options.columns(), List.of(), Map.of()).sortOrder(schema);
+    } catch (InvalidMetadataException e) {
+      throw CatalogException.from(e);
     } catch (DataException e) {
       throw CatalogException.invalid(e.getMessage()).withHint(e.hint());
     }

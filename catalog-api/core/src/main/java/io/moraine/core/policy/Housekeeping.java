@@ -38,6 +38,14 @@ public record Housekeeping(
                     .formatted(Durations.text(time)));
   }
 
+  /** Whether a job that an earlier policy's routine started would do the same under this one. */
+  public boolean stillWants(Routine routine, Housekeeping earlier) {
+    boolean isKept = routines.stream().anyMatch(mine -> mine.id().equals(routine.id()));
+    return isKept
+        && (!(routine instanceof Routine.Gc)
+            || (retention.equals(earlier.retention) && grace.equals(earlier.grace)));
+  }
+
   List<String> warnings() {
     List<String> warnings = new ArrayList<>();
     graceWarning(grace).ifPresent(warnings::add);

@@ -12,6 +12,7 @@ import io.moraine.core.policy.Policies;
 import io.moraine.core.ref.Lifetimes;
 import io.moraine.core.revision.Revisions;
 import io.moraine.server.http.Callers;
+import io.moraine.server.job.Tasks;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -42,8 +43,10 @@ public final class PolicyRoutes {
   private final Lifetimes lifetimes;
   private final Revisions revisions;
   private final ApiRequests requests;
+  private final Tasks tasks;
 
-  PolicyRoutes(Catalog catalog, ApiRequests requests) {
+  PolicyRoutes(Catalog catalog, ApiRequests requests, Tasks tasks) {
+    this.tasks = tasks;
     this.policies = catalog.policies();
     this.revisions = catalog.revisions();
     this.lifetimes = catalog.lifetimes();
@@ -87,6 +90,8 @@ public final class PolicyRoutes {
         Stream.of(
                 next.policy().warnings().stream(),
                 next.policy().namedBranches().stream().flatMap(name -> absence(name).stream()),
+                next.policy().housekeeping().routines().stream()
+                    .flatMap(routine -> tasks.doubtAbout(routine).stream()),
                 overdue(next).stream())
             .flatMap(Function.identity())
             .toList();

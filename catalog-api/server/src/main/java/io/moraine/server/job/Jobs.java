@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jboss.logging.Logger;
@@ -46,8 +45,8 @@ public final class Jobs {
   }
 
   /** A full queue does not refuse it, since the scheduler has only a few jobs at any time. */
-  synchronized CompletableFuture<JobState> startScheduled(Task task, Caller caller) {
-    return submit(task, new LiveJob.Origin(caller.name(), true)).ended();
+  synchronized LiveJob startScheduled(Task task, Caller caller) {
+    return submit(task, new LiveJob.Origin(caller.name(), true));
   }
 
   public Job get(String id) {
@@ -105,7 +104,7 @@ public final class Jobs {
           return job.toJob();
         });
     LiveJob job = requireNonNull(made.get());
-    live.put(job.toJob().id(), job);
+    live.put(job.id(), job);
     runner.submit(task.kind().lane(), job.run());
     return job;
   }

@@ -56,6 +56,10 @@ final class LiveJob {
             });
   }
 
+  String id() {
+    return id;
+  }
+
   Run run() {
     return run;
   }

@@ -6,6 +6,7 @@ import io.moraine.client.api.JobState;
 import io.moraine.core.Catalog;
 import io.moraine.core.job.Lane;
 import io.moraine.core.job.Schedules;
+import io.moraine.core.policy.Housekeeping;
 import io.moraine.core.policy.Policies;
 import io.moraine.core.policy.Policy;
 import io.moraine.core.policy.Routine;
@@ -43,7 +44,11 @@ public final class Scheduler {
   private static final Duration TICK = Duration.ofSeconds(1);
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMinutes(1);
 
-  private record Started(Schedules.Turn turn, CompletableFuture<JobState> ended) {}
+  private record Started(Schedules.Turn turn, Housekeeping policy, LiveJob job) {
+    CompletableFuture<JobState> ended() {
+      return job.ended();
+    }
+  }
 
   private final Catalog catalog;
   private final Tasks tasks;
@@ -103,9 +108,14 @@ public final class Scheduler {
   private void adoptPolicy() {
     Policies.Version version = catalog.policies().current();
     if (version.number() != adoptedVersion) {
+      Housekeeping policy = version.policy().housekeeping();
+      // Whoever corrects a retention that was too short must not see the old one at work.
+      started.values().stream()
+          .filter(run -> !policy.stillWants(run.turn().routine(), run.policy()))
+          .forEach(run -> jobs.cancel(run.job().id(), Caller.named("a change of the policy")));
       routines.clear();
       catalog.schedules().adopt(version);
-      routines.addAll(version.policy().housekeeping().routines());
+      routines.addAll(policy.routines());
       branches.lookBy(Instant.MIN);
       adoptedVersion = version.number();
     }
@@ -117,9 +127,10 @@ public final class Scheduler {
       // To the back, so that a routine with many tables does not keep the others waiting.
       routines.remove(routine);
       routines.add(routine);
-      CompletableFuture<JobState> ended = jobs.startScheduled(tasks.of(turn.get(), CALLER), CALLER);
-      started.put(JobKind.of(routine).lane(), new Started(turn.get(), ended));
-      whenEnded(ended, state -> tick());
+      Housekeeping policy = catalog.policies().current().policy().housekeeping();
+      LiveJob job = jobs.startScheduled(tasks.of(turn.get(), CALLER), CALLER);
+      started.put(JobKind.of(routine).lane(), new Started(turn.get(), policy, job));
+      whenEnded(job.ended(), state -> tick());
     }
   }
 
@@ -145,7 +156,7 @@ public final class Scheduler {
     Policy policy = catalog.policies().current().policy();
     List<RefName> due = branches.due(policy);
     if (!due.isEmpty()) {
-      expiring = jobs.startScheduled(tasks.expireBranches(due, CALLER), CALLER);
+      expiring = jobs.startScheduled(tasks.expireBranches(due, CALLER), CALLER).ended();
       // A branch that moved just in time has a new time of expiry.
       whenEnded(
           expiring,

@@ -36,6 +36,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Makes tasks of requests and routines. A request that cannot succeed is refused here. */
@@ -91,18 +92,18 @@ public final class Tasks {
   }
 
   public Task compact(CompactRequest request, Caller caller) {
-    CompactArguments given =
+    CompactOptions options =
         new CompactArguments(
-            request.strategy(),
-            terms("sortBy", request.sortBy()),
-            terms("zorderBy", request.zorderBy()),
-            request.where(),
-            request.targetFileSize(),
-            Boolean.TRUE.equals(request.all()),
-            Boolean.TRUE.equals(request.dryRun()));
-    CompactOptions options = given.toOptions();
+                request.strategy(),
+                terms("sortBy", request.sortBy()),
+                terms("zorderBy", request.zorderBy()),
+                request.where(),
+                request.targetFileSize(),
+                Boolean.TRUE.equals(request.all()),
+                Boolean.TRUE.equals(request.dryRun()))
+            .toOptions();
     Target target = existing(request.branch(), request.table());
-    given.checkAgainst(catalog.tables().load(target.branch(), target.table()).metadata().schema());
+    checkFit(options, target);
     return compact(target, options, caller);
   }
 
@@ -118,6 +119,38 @@ public final class Tasks {
       throw CatalogException.because(ErrorCode.INVALID_REQUEST, e);
     }
     return expire(existing(request.branch(), request.table()), options, caller);
+  }
+
+  /**
+   * Why a routine would do nothing, or fail on its first table. That can change by its first run.
+   */
+  public Optional<String> doubtAbout(Routine routine) {
+    if (!(routine instanceof Routine.OfTables ofTables)) {
+      return Optional.empty();
+    }
+    String schedule =
+        "The schedule to %s %s on %s"
+            .formatted(JobKind.of(routine).word(), ofTables.tables(), ofTables.branches());
+    Optional<Target> first = catalog.schedules().firstTarget(ofTables);
+    if (first.isEmpty()) {
+      return Optional.of(schedule + " matches no table yet");
+    }
+    try {
+      if (routine instanceof Routine.Compact compact) {
+        checkFit(compact.options(), first.get());
+      }
+      return Optional.empty();
+    } catch (RuntimeException e) {
+      return Optional.of(
+          "%s would fail on %s. %s".formatted(schedule, first.get().table(), e.getMessage()));
+    }
+  }
+
+  private void checkFit(CompactOptions options, Target target) {
+    if (options.where() != null || !options.columns().isEmpty()) {
+      CompactArguments.checkFit(
+          options, catalog.tables().load(target.branch(), target.table()).metadata().schema());
+    }
   }
 
   Task of(Schedules.Turn turn, Caller caller) {

@@ -47,8 +47,11 @@ public final class Server implements QuarkusApplication {
   private static final Duration RECEIPT_SWEEP_INTERVAL = Duration.ofHours(1);
   private static final int MAX_THREADS = 10_000;
 
-  /** Longer than {@code quarkus.shutdown.timeout}, for which running requests may go on. */
-  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(20);
+  /**
+   * Longer than {@code quarkus.shutdown.timeout}, for which requests may go on, and the wait for
+   * jobs.
+   */
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(25);
 
   /** Quarkus makes this class's instance itself, so what it needs is handed over here. */
   private static @Nullable Prepared prepared;

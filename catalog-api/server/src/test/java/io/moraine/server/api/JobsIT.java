@@ -97,6 +97,23 @@ class JobsIT {
   }
 
   @Test
+  void aPolicyWarnsOfSchedulesThatCannotWork() {
+    Rest.onNewBranch(server, "doubts").createTable("t");
+    String policy =
+        """
+        branches:
+          doubts:
+            compact: [{table: "db.*", every: 1d, where: nope > 1}, {table: db.t, every: 1d, sort-by: id}]
+            expire-snapshots: [{table: db.u, every: 1d}]
+        """;
+
+    assertThat(client.applyPolicy(PolicyRequest.of(policy)).warnings())
+        .satisfiesExactly(
+            first -> assertThat(first).contains("would fail on db.t", "no column nope"),
+            second -> assertThat(second).endsWith("expire db.u on doubts matches no table yet"));
+  }
+
+  @Test
   void aCollectionTakesWhatItIsNotToldFromThePolicy() {
     client.applyPolicy(
         PolicyRequest.of(

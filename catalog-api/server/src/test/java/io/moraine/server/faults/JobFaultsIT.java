@@ -12,16 +12,19 @@ import io.moraine.client.api.GcRequest;
 import io.moraine.client.api.Job;
 import io.moraine.client.api.JobState;
 import io.moraine.client.api.PageRequest;
+import io.moraine.client.api.PolicyRequest;
 import io.moraine.testkit.MoraineServer;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class JobFaultsIT {
   private static final CompactRequest HELD = CompactRequest.of("db.held", "main");
 
   @Test
+  @Timeout(180)
   void jobsWaitAreCancelledFailAndAreCutOffByACrash(@TempDir Path data) throws Exception {
     try (SlowBucket bucket = new SlowBucket();
         MoraineServer server =
@@ -43,6 +46,14 @@ class JobFaultsIT {
         assertThat(quick.state()).isEqualTo(JobState.SUCCEEDED);
       }
       assertThat(client.jobs("expire", null, PageRequest.first(9)).items()).hasSize(2);
+
+      client.applyPolicy(PolicyRequest.of("{branches: {}, gc: {every: 1s, retain: 6m}}"));
+      while (ids(client, JobState.QUEUED).size() < 2) {
+        Thread.sleep(20);
+      }
+      String mistaken = ids(client, JobState.QUEUED).get(0);
+      client.applyPolicy(PolicyRequest.of("{branches: {}, gc: {every: 1d, retain: 180d}}"));
+      assertThat(client.awaitJob(mistaken).cancelledBy()).isEqualTo("a change of the policy");
 
       String cancelled = client.startVerify().id();
       assertThatThrownBy(client::startVerify)
