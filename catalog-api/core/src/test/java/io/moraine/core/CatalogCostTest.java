@@ -26,6 +26,7 @@ import io.moraine.versionstore.ref.RefName;
 import io.moraine.versionstore.storage.Expectation;
 import io.moraine.versionstore.storage.KeyValue;
 import io.moraine.versionstore.storage.RocksStorage;
+import io.moraine.versionstore.storage.Snapshot;
 import io.moraine.versionstore.storage.Space;
 import io.moraine.versionstore.storage.Storage;
 import io.moraine.versionstore.storage.Write;
@@ -185,6 +186,11 @@ class CatalogCostTest {
     @Override
     public boolean publish(List<Expectation> expectations, List<Write> writes) {
       return real.publish(expectations, writes);
+    }
+
+    @Override
+    public Snapshot snapshot() {
+      return real.snapshot();
     }
 
     @Override

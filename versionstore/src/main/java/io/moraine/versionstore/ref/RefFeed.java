@@ -3,6 +3,7 @@ package io.moraine.versionstore.ref;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.storage.Expectation;
 import io.moraine.versionstore.storage.KeyValue;
+import io.moraine.versionstore.storage.Snapshot;
 import io.moraine.versionstore.storage.Space;
 import io.moraine.versionstore.storage.Storage;
 import io.moraine.versionstore.storage.Write;
@@ -122,6 +123,11 @@ public final class RefFeed implements AutoCloseable {
           }
         }
       }
+    }
+
+    @Override
+    public Snapshot snapshot() {
+      return storage.snapshot();
     }
 
     @Override

@@ -9,6 +9,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -22,6 +24,7 @@ import org.rocksdb.CompressionType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
+import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
@@ -51,6 +54,9 @@ public final class RocksStorage implements Storage {
 
   /** Shared by writers of objects, and taken whole by a write that expects something of one. */
   private final ReadWriteLock objectLock = new ReentrantReadWriteLock();
+
+  /** The open snapshots. They belong to the current handle, and end with it. */
+  private final Set<RocksSnapshot> snapshots = ConcurrentHashMap.newKeySet();
 
   private @Nullable RocksDB database;
   private boolean readOnly;
@@ -122,14 +128,21 @@ public final class RocksStorage implements Storage {
               if (!Bytes.wrap(key).startsWith(physicalPrefix)) {
                 break;
               }
-              found.add(
-                  new KeyValue(
-                      Bytes.wrap(Arrays.copyOfRange(key, 1, key.length)),
-                      Bytes.wrap(cursor.value())));
+              found.add(recordOf(key, cursor.value()));
             }
             cursor.status();
           }
           return found;
+        });
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    return use(
+        db -> {
+          RocksSnapshot snapshot = new RocksSnapshot(db);
+          snapshots.add(snapshot);
+          return snapshot;
         });
   }
 
@@ -232,6 +245,7 @@ public final class RocksStorage implements Storage {
   private void replaceDatabase(@Nullable RocksDB next) {
     handleLock.writeLock().lock();
     try {
+      snapshots.forEach(RocksSnapshot::close);
       if (database != null) {
         database.close();
       }
@@ -259,8 +273,69 @@ public final class RocksStorage implements Storage {
     return ByteBuffer.allocate(1 + key.length()).put(space.code()).put(key.array()).array();
   }
 
+  private static KeyValue recordOf(byte[] physicalKey, byte[] value) {
+    return new KeyValue(
+        Bytes.wrap(Arrays.copyOfRange(physicalKey, 1, physicalKey.length)), Bytes.wrap(value));
+  }
+
   private static StorageException failure(RocksDBException cause) {
     return new StorageException("The version store failed: " + cause.getMessage(), cause);
+  }
+
+  /** It holds no lock between reads, so a slow reader delays neither a recovery nor a close. */
+  private final class RocksSnapshot implements Snapshot {
+    private final RocksDB owner;
+    private final org.rocksdb.Snapshot moment;
+    private final ReadOptions reads;
+
+    RocksSnapshot(RocksDB owner) {
+      this.owner = owner;
+      moment = owner.getSnapshot();
+      // Reading everything once would push out of the cache what commits need.
+      reads = new ReadOptions().setSnapshot(moment).setFillCache(false);
+    }
+
+    @Override
+    public List<KeyValue> read(Space space, Bytes from, int targetBytes) {
+      return use(
+          db -> {
+            if (!snapshots.contains(this)) {
+              throw new StorageException(
+                  "The version store's snapshot has ended, as it does when a write fails", null);
+            }
+            List<KeyValue> found = new ArrayList<>();
+            try (RocksIterator cursor = db.newIterator(reads)) {
+              long bytes = 0;
+              for (cursor.seek(physicalKey(space, from)); cursor.isValid(); cursor.next()) {
+                byte[] key = cursor.key();
+                if (key[0] != space.code()) {
+                  break;
+                }
+                KeyValue record = recordOf(key, cursor.value());
+                found.add(record);
+                bytes += record.key().length() + record.value().length();
+                if (bytes >= targetBytes) {
+                  break;
+                }
+              }
+              cursor.status();
+            }
+            return found;
+          });
+    }
+
+    @Override
+    public void close() {
+      handleLock.readLock().lock();
+      try {
+        if (snapshots.remove(this)) {
+          reads.close();
+          owner.releaseSnapshot(moment);
+        }
+      } finally {
+        handleLock.readLock().unlock();
+      }
+    }
   }
 
   private interface DatabaseCall<T> {

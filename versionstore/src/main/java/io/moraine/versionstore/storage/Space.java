@@ -25,7 +25,7 @@ public enum Space {
     this.code = (byte) code;
   }
 
-  byte code() {
+  public byte code() {
     return code;
   }
 

@@ -17,6 +17,12 @@ public interface Storage extends AutoCloseable {
    */
   boolean publish(List<Expectation> expectations, List<Write> writes);
 
+  /**
+   * The records of all spaces as they are now: with every publish that has returned, and with all
+   * or nothing of any other. The caller closes it.
+   */
+  Snapshot snapshot();
+
   @Override
   void close();
 }

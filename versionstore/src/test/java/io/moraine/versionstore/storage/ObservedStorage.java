@@ -90,6 +90,11 @@ public final class ObservedStorage implements Storage {
   }
 
   @Override
+  public Snapshot snapshot() {
+    return database.snapshot();
+  }
+
+  @Override
   public void close() {
     database.close();
     try (Stream<Path> files = Files.walk(folder)) {

@@ -127,6 +127,70 @@ abstract class StorageContract {
   }
 
   @Test
+  void aSnapshotSeesNoLaterWriteEvenBeforeItsFirstRead() {
+    write(set(A, ONE), set(B, ONE));
+
+    try (Snapshot snapshot = storage.snapshot()) {
+      write(set(A, TWO), set(B, null), set(utf8("c"), ONE), new Write(REFS, A, ONE));
+
+      assertThat(snapshot.read(RECORDS, Bytes.EMPTY, 100))
+          .containsExactly(new KeyValue(A, ONE), new KeyValue(B, ONE));
+      assertThat(snapshot.read(REFS, Bytes.EMPTY, 100)).isEmpty();
+      assertThat(storage.get(RECORDS, A)).isEqualTo(TWO);
+    }
+  }
+
+  @Test
+  void aSnapshotReadsPagesBoundedByBytes() {
+    Bytes large = Bytes.wrap(new byte[1000]);
+    write(set(hex("ff"), ONE), set(hex("7f"), large), set(Bytes.EMPTY, Bytes.EMPTY));
+    write(set(hex("80"), large), new Write(REFS, A, ONE));
+
+    try (Snapshot snapshot = storage.snapshot()) {
+      assertThat(snapshot.read(RECORDS, Bytes.EMPTY, 10))
+          .containsExactly(new KeyValue(Bytes.EMPTY, Bytes.EMPTY), new KeyValue(hex("7f"), large));
+      assertThat(snapshot.read(RECORDS, hex("7f00"), 10))
+          .containsExactly(new KeyValue(hex("80"), large));
+      assertThat(snapshot.read(RECORDS, hex("ff"), 10))
+          .containsExactly(new KeyValue(hex("ff"), ONE));
+      assertThat(snapshot.read(RECORDS, hex("ff00"), 10)).isEmpty();
+      assertThat(snapshot.read(REFS, Bytes.EMPTY, 10)).containsExactly(new KeyValue(A, ONE));
+    }
+  }
+
+  @Test
+  void aSnapshotHoldsAllOrNothingOfAPublish() {
+    Threads.inParallel(
+        4,
+        thread -> {
+          for (int round = 0; round < 25; round++) {
+            Bytes value = utf8(thread + "/" + round);
+            write(set(A, value), new Write(REFS, A, value));
+            try (Snapshot snapshot = storage.snapshot()) {
+              List<KeyValue> first = snapshot.read(RECORDS, A, 100);
+              write(set(A, ONE), new Write(REFS, A, ONE));
+              assertThat(snapshot.read(REFS, A, 100)).hasSize(1).isEqualTo(first);
+            }
+          }
+        });
+  }
+
+  @Test
+  void aSnapshotEndsWhenItOrItsStorageIsClosed() {
+    Snapshot closed = storage.snapshot();
+    Snapshot open = storage.snapshot();
+
+    closed.close();
+    assertThatThrownBy(() -> closed.read(RECORDS, A, 1)).isInstanceOf(StorageException.class);
+    storage.close();
+    assertThatThrownBy(() -> open.read(RECORDS, A, 1)).isInstanceOf(StorageException.class);
+    assertThatThrownBy(storage::snapshot).isInstanceOf(StorageException.class);
+
+    closed.close();
+    open.close();
+  }
+
+  @Test
   void keepsRecordsAcrossReopening() {
     write(set(A, ONE), set(B, ONE));
     write(set(B, null));
