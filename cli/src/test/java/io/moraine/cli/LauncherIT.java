@@ -128,6 +128,7 @@ class LauncherIT {
 
       checkClassPathsAndArchives();
       checkCommandsThatPublish();
+      checkBackupAndRestore();
     }
   }
 
@@ -162,6 +163,16 @@ class LauncherIT {
             """);
 
     assertThat(job.out()).as(job.err()).contains("<C a b>", "Checks: 1 passed");
+  }
+
+  private void checkBackupAndRestore() throws IOException {
+    assertThat(classesOf("admin backup 'my backup'")).doesNotContain("org.apache.");
+
+    Exit restored = run("moraine --json admin --ref main restore 'my backup' --data copy");
+
+    assertThat(restored.err()).isEmpty();
+    assertThat(restored.out()).startsWith("{\"data\":\"" + folder.toRealPath().resolve("copy"));
+    assertThat(run("moraine help admin restore").out()).contains("--data=DIR");
   }
 
   private String classesOf(String command) throws IOException {

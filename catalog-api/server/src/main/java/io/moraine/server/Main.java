@@ -1,12 +1,15 @@
 package io.moraine.server;
 
+import io.moraine.client.api.ApiError;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Nearest;
+import io.moraine.server.backup.RestoreCommand;
 import io.moraine.server.demo.DemoCommand;
+import io.moraine.server.records.Records;
 import io.moraine.server.startup.ServeCommand;
 import io.quarkus.runtime.annotations.QuarkusMain;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.OptionSpec;
@@ -15,21 +18,31 @@ import picocli.CommandLine.Model.OptionSpec;
 @QuarkusMain
 @Command(
     name = "moraine",
-    subcommands = {ServeCommand.class, DemoCommand.class})
+    subcommands = {ServeCommand.class, DemoCommand.class, Main.Admin.class})
 public final class Main {
   private Main() {}
+
+  /** The other {@code admin} commands are the CLI's. */
+  @Command(name = "admin", subcommands = RestoreCommand.class)
+  static final class Admin {}
 
   public static void main(String[] args) {
     CommandLine commands = new CommandLine(new Main()).setExpandAtFiles(false);
     commands.setParameterExceptionHandler(
-        (error, ignored) -> report(2, String.valueOf(error.getMessage()), usageHint(error)));
+        (error, ignored) -> {
+          var usage = ApiError.of("USAGE", String.valueOf(error.getMessage()), usageHint(error));
+          report(usage, error.getCommandLine(), args);
+          return 2;
+        });
     commands.setExecutionExceptionHandler(
         (error, command, parsed) -> {
           CatalogException failure = CatalogException.from(error);
           if (failure.code() == ErrorCode.INTERNAL) {
             throw error;
           }
-          return report(1, failure.getMessage(), failure.hint());
+          String code = failure.code().name();
+          report(ApiError.of(code, failure.getMessage(), failure.hint()), command, args);
+          return 1;
         });
     System.exit(commands.execute(args));
   }
@@ -45,11 +58,16 @@ public final class Main {
     return help;
   }
 
-  private static int report(int exitCode, String message, @Nullable String hint) {
-    System.err.println("error: " + message.replaceAll("\\p{Cc}+", " "));
-    if (hint != null) {
-      System.err.println("hint: " + hint.replaceAll("\\p{Cc}+", " "));
+  private static void report(ApiError error, CommandLine command, String[] args) {
+    // Not from the parsed options, because a command line that does not parse also gets JSON.
+    if (command.getCommandSpec().findOption("--json") != null
+        && Stream.of(args).takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals)) {
+      System.out.println(Records.toJson(error));
+      return;
     }
-    return exitCode;
+    System.err.println("error: " + error.message().replaceAll("\\p{Cc}+", " "));
+    if (error.hint() != null) {
+      System.err.println("hint: " + error.hint().replaceAll("\\p{Cc}+", " "));
+    }
   }
 }

@@ -18,6 +18,7 @@ import java.sql.Statement;
 import java.util.List;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The H2 file in a data folder. It is made when it is first written, so a server without checks and
@@ -31,34 +32,83 @@ public final class Database {
   private static final String UNFINISHED = "unfinished";
 
   private final Path folder;
+  private final Migrations migrations;
   private volatile boolean exists;
 
-  private Database(Path folder) {
+  private Database(Path folder, Migrations migrations) {
     this.folder = folder;
+    this.migrations = migrations;
   }
 
   /** Checks the database in a folder, if there is one, and brings its schema up to date. */
   public static Database open(Path folder) {
-    if (folder.toString().contains(";")) {
-      throw CatalogException.invalid(
-              "Cannot keep a database in %s: H2 takes no path with a ';'".formatted(folder))
-          .withHint("Choose another folder with --data.");
-    }
-    Database database = new Database(folder);
+    return open(folder, Migrations.BUILT_IN);
+  }
+
+  public static Database open(Path folder, Migrations migrations) {
+    checkPath(folder);
+    Database database = new Database(folder, migrations);
     if (Files.exists(database.file(NAME))) {
       int version = database.storedVersion();
-      if (version > SCHEMA_VERSION) {
+      if (version > migrations.latest()) {
         throw CatalogException.invalid(
                 "The database %s is from a newer Moraine: it has schema %d, and this version reads up to %d"
-                    .formatted(database.file(NAME), version, SCHEMA_VERSION))
+                    .formatted(database.file(NAME), version, migrations.latest()))
             .withHint("Upgrade Moraine. The database was not changed.");
       }
-      if (version < SCHEMA_VERSION) {
+      if (version < migrations.latest()) {
         database.migrate();
       }
       database.exists = true;
     }
     return database;
+  }
+
+  /** Opens the database in a folder, and makes it now if there is none. */
+  public static Database create(Path folder, Migrations migrations) {
+    Database database = open(folder, migrations);
+    database.createIfAbsent();
+    return database;
+  }
+
+  public static void checkPath(Path folder) {
+    if (folder.toString().contains(";")) {
+      throw CatalogException.invalid(
+              "Cannot keep a database in %s: H2 takes no path with a ';'".formatted(folder))
+          .withHint("Choose another folder with --data.");
+    }
+  }
+
+  public int schemaVersion() {
+    return migrations.latest();
+  }
+
+  /** A connection outside the entities' pool. */
+  public Connection connect() throws SQLException {
+    return RecordsDriver.connectEmbedded(url());
+  }
+
+  /**
+   * A connection that sees every table as it is now, until it is rolled back or closed, and holds
+   * up no writer. Null while nothing has ever been written.
+   */
+  public @Nullable Connection snapshot() throws SQLException {
+    if (!exists) {
+      return null;
+    }
+    Connection connection = connect();
+    try (Statement statement = connection.createStatement()) {
+      // Otherwise H2 gathers a whole result before it hands out the first row.
+      statement.execute("set lazy_query_execution true");
+      connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
+      connection.setAutoCommit(false);
+      // The transaction's first read fixes what it sees.
+      statement.execute("select count(*) from flyway_schema_history");
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
   }
 
   /** For {@link RecordsDriver}. */
@@ -78,8 +128,8 @@ public final class Database {
   }
 
   /** H2 acknowledges a commit before it has written it. This writes and syncs all so far. */
-  void sync() {
-    try (Connection connection = RecordsDriver.connectEmbedded(url());
+  public void sync() {
+    try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
       statement.execute("checkpoint sync");
     } catch (SQLException e) {
@@ -125,8 +175,9 @@ public final class Database {
           Statement statement = connection.createStatement()) {
         Flyway.configure(Database.class.getClassLoader())
             .dataSource(copy)
+            .locations(migrations.location())
             .failOnMissingLocations(true)
-            .target(Integer.toString(SCHEMA_VERSION))
+            .target(Integer.toString(migrations.latest()))
             .load()
             .migrate();
         statement.execute("checkpoint sync");
@@ -142,7 +193,7 @@ public final class Database {
     }
   }
 
-  CatalogException failure(Exception thrown) {
+  public CatalogException failure(Exception thrown) {
     Throwable cause = thrown;
     while (cause.getCause() != null && !(cause instanceof SQLException)) {
       cause = cause.getCause();
