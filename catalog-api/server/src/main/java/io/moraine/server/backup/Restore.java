@@ -58,11 +58,17 @@ final class Restore {
     } catch (AccessDeniedException e) {
       throw refusal("permission denied").withHint("Only its owner can read a backup.");
     } catch (IOException | StorageException e) {
-      throw refusal(String.valueOf(e.getMessage()))
-          .withCode(ErrorCode.STORAGE_FAILURE)
-          .withHint(
-              "See that the file can be read and that the disk has room, then restore again.");
+      throw storageFailure(e);
+    } catch (CatalogException e) {
+      // The database's own hint is for a server.
+      throw e.code() == ErrorCode.STORAGE_FAILURE ? storageFailure(e) : e;
     }
+  }
+
+  private CatalogException storageFailure(Exception cause) {
+    return refusal(String.valueOf(cause.getMessage()))
+        .withCode(ErrorCode.STORAGE_FAILURE)
+        .withHint("See that the file can be read and that the disk has room, then restore again.");
   }
 
   private BackupReader open(FileChannel backup) throws IOException {
