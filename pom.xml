@@ -29,6 +29,8 @@
     <iceberg.version>1.12.0</iceberg.version>
     <jackson.version>2.21.4</jackson.version>
     <quarkus.version>3.33.2</quarkus.version>
+    <!-- Many tests spend their time waiting for a server. -->
+    <test.forks>2</test.forks>
     <surefire.version>3.5.4</surefire.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.*</errorprone.flags>
   </properties>
@@ -242,6 +244,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>${surefire.version}</version>
           <configuration>
+            <forkCount>${test.forks}</forkCount>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <AWS_REGION>us-east-1</AWS_REGION>
@@ -257,6 +260,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>${surefire.version}</version>
           <configuration>
+            <forkCount>${test.forks}</forkCount>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <AWS_REGION>us-east-1</AWS_REGION>

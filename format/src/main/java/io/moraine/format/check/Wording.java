@@ -45,7 +45,7 @@ public final class Wording {
   static String method(Changes changes, long files, long read) {
     String noun = changes.isKnown() ? "changed file" : "file";
     if (files == 0) {
-      return changes.isKnown() ? "no file has new rows" : "the table has no files";
+      return changes.isKnown() ? "no row is new since it last passed" : "the table has no files";
     }
     return read == 0
         ? "from the statistics of " + count(files, noun)

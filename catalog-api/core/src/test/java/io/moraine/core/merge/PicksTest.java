@@ -1,5 +1,10 @@
 package io.moraine.core.merge;
 
+import java.time.Duration;
+import io.moraine.core.gc.GcOptions;
+import io.moraine.format.upkeep.JobMonitor;
+import io.moraine.core.gc.Retention;
+
 import static io.moraine.core.testing.Row.ids;
 import static io.moraine.core.testing.WriteMode.COPY_ON_WRITE;
 import static io.moraine.core.testing.WriteMode.MERGE_ON_READ;
@@ -134,7 +139,7 @@ class PicksTest extends TwoBranches {
   }
 
   @Test
-  void aDryRebaseLeavesNoFile() {
+  void aDryRebaseKeepsNoFile() {
     start(TableShape.V2);
     etl.append(c(5)).append(c(6));
     main.append(c(7));
@@ -158,9 +163,11 @@ class PicksTest extends TwoBranches {
     refused("etl", () -> rebase(MergeOptions.of("main")), Rule.RESOLVED, "--ours");
   }
 
-  private MergeOutcome rebase(MergeOptions options) {
-    return lake.catalog().picks().rebase(lake.on("etl"), options);
-  }
+  /** One that does not land leaves commits on no branch, which the next collection frees. */
+private MergeOutcome rebase(MergeOptions options) {
+    MergeOutcome outcome = lake.catalog().picks().rebase(lake.on("etl"), options);
+lake.catalog().collector().collect(new GcOptions(Retention.DEFAULT, Duration.ZERO, false, false), JobMonitor.NONE);
+return outcome; }
 
   private MergeConflict refusedPick(Rule rule, String... named) {
     return refused("main", () -> pick("etl"), rule, named);
