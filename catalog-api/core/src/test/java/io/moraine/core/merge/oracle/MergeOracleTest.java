@@ -38,6 +38,7 @@ class MergeOracleTest {
 
   /** An engine that refuses whatever is hard gives no wrong row either. */
   private static void checkEnoughMerged(Tally tally, int histories) {
+    assertThat(tally.of("collection that freed files")).isGreaterThan(histories / 4);
     for (String operation :
         List.of(
             "merge of rows from both sides",

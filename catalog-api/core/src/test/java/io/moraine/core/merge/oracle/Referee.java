@@ -83,7 +83,8 @@ record Referee(World world, Dice dice, String branch) {
       world.note(rules.toString());
       rules.forEach(rule -> world.tally.count("conflict " + rule));
       check(
-          verdict.demand() != Verdict.Demand.MERGE,
+          verdict.demand() != Verdict.Demand.MERGE
+              || (world.hasCollected && rules.equals(List.of("PAST_RETENTION"))),
           "A conflict, though " + verdict.reason(),
           outcome.conflicts().stream().map(MergeConflict::message).toArray());
       return outcome;
@@ -148,6 +149,8 @@ record Referee(World world, Dice dice, String branch) {
   private boolean mayStartAnew(Ledger all, Ledger news, MergeOutcome outcome) {
     List<MergeStep.Action> actions = outcome.steps().stream().map(MergeStep::action).toList();
     return news.hasAny(Kind.STARTING_ANEW)
+        || (world.hasCollected
+            && outcome.warnings().stream().anyMatch(warning -> warning.contains("past retention")))
         || (actions.contains(MergeStep.Action.TAKEN) && hasOddPast(all))
         || (news.hasAny(Set.of(Kind.REVERT)) && all.hasAny(Kind.STARTING_ANEW));
   }

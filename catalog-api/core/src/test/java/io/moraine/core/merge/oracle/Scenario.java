@@ -1,5 +1,7 @@
 package io.moraine.core.merge.oracle;
 
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.error.ErrorCode;
 import io.moraine.core.testing.Row;
 import io.moraine.core.testing.RowReader;
 import java.util.ArrayList;
@@ -33,6 +35,7 @@ final class Scenario {
     start(dice);
     int trunkSteps = dice.between(0, 2);
     int branches = dice.chance(20) ? 4 : 3;
+    int collectPercent = new Dice(seed, -3).chance(30) ? 15 : 0;
     for (int step = 0; step < STEPS; step++) {
       if (step == trunkSteps) {
         world.endTrunk();
@@ -41,7 +44,14 @@ final class Scenario {
       }
       if (!omitted.contains(step)) {
         step(new Dice(seed, step), step < trunkSteps + 2 ? 0 : step < STEPS - 2 ? 42 : 100);
+        Dice gc = new Dice(seed, 100 + step);
+        if (step >= trunkSteps && gc.chance(collectPercent)) {
+          new Sweeps(world, gc).collect();
+        }
       }
+    }
+    if (world.hasCollected) {
+      new Sweeps(world, dice).checkWhole();
     }
     readWithStockReader(dice.oneOf(world.branches()));
   }
@@ -66,10 +76,18 @@ final class Scenario {
 
   private void step(Dice dice, int exchangePercent) {
     String branch = dice.oneOf(world.branches());
-    if (dice.chance(exchangePercent)) {
-      exchange(dice, branch, dice.oneOf(habits.exchanges()));
-    } else {
-      write(dice, branch, dice.oneOf(dice.chance(8) ? Move.WRITES : habits.writes()));
+    try {
+      if (dice.chance(exchangePercent)) {
+        exchange(dice, branch, dice.oneOf(habits.exchanges()));
+      } else {
+        write(dice, branch, dice.oneOf(dice.chance(8) ? Move.WRITES : habits.writes()));
+      }
+    } catch (CatalogException e) {
+      if (e.code() != ErrorCode.PAST_RETENTION || !world.hasCollected || world.hasMoved(branch)) {
+        throw e;
+      }
+      world.note("-> past retention");
+      world.tally.count("refused as past retention");
     }
     World.Compaction running = world.compactions.get(branch);
     if (running != null && !world.head(branch).equals(running.start()) && dice.chance(70)) {

@@ -22,6 +22,9 @@ final class World {
   /** Compactions that have started, by branch. */
   final Map<String, Compaction> compactions = new HashMap<>();
 
+  /** From then on, a step may find that what it needs has expired. */
+  boolean hasCollected;
+
   private final String prefix = UUID.randomUUID() + "/";
   private final Map<String, State> heads = new LinkedHashMap<>();
   private final List<State> states = new ArrayList<>();
@@ -75,6 +78,10 @@ final class World {
 
   State head(String branch) {
     return heads.get(branch);
+  }
+
+  List<State> states() {
+    return states;
   }
 
   List<String> branches() {
