@@ -85,7 +85,7 @@ public final class Catalog implements AutoCloseable {
     namespaces = new Namespaces(revisions, committer, limits);
     relations = new Relations(revisions, committer, limits);
     FieldIds fieldIds = new FieldIds(store, revisions.fence(), files);
-    LateFiles lateFiles = new LateFiles(warehouse, clock);
+    LateFiles lateFiles = new LateFiles(warehouse, workers, clock);
     tables =
         new Tables(
             relations,

@@ -57,11 +57,6 @@ public record ReachableFiles(FileIO io, Predicate<String> isNew, Consumer<String
     files.forEach(onFile);
   }
 
-  /** Passes on all files of a table. */
-  public void readAll(TableMetadata table) {
-    snapshotsOf(table).forEach(snapshot -> manifestsOf(snapshot).forEach(this::read));
-  }
-
   /** Passes on the files that a snapshot has brought in itself. */
   public void readAdded(TableMetadata table, Snapshot snapshot) {
     for (Part<ManifestFile> manifest : manifestsOf(new Part<>(snapshot, table.specsById()))) {

@@ -19,9 +19,8 @@ public interface Folder {
   String locationOf(String key);
 
   /**
-   * The key of the file that a location names, however it is spelled; empty if that is elsewhere.
-   *
-   * @throws LocationRefusedException if there is no telling which file it names
+   * The key of the file that a location names, however it is spelled; empty if it is not known to
+   * be here.
    */
   Optional<String> keyOf(String location);
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** A folder on disk. */
 final class LocalFolder implements Folder {
   private static final int REMEMBERED_FOLDERS = 10_000;
-  private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:");
+
   private static final Pattern LOCAL =
       Pattern.compile("(?is)(?:file:(?://(?:localhost)?|(?!//)))?(/.*)");
 
@@ -48,12 +49,7 @@ final class LocalFolder implements Folder {
   public Optional<String> keyOf(String location) {
     Matcher local = LOCAL.matcher(location);
     if (!local.matches()) {
-      if (SCHEME.matcher(location).lookingAt()
-          && !location.regionMatches(true, 0, "file:", 0, "file:".length())) {
-        return Optional.empty();
-      }
-      throw new LocationRefusedException(
-          location, "it is not an absolute path, and could name any file");
+      return Optional.empty();
     }
     try {
       Path given = Path.of(local.group(1));
@@ -70,11 +66,11 @@ final class LocalFolder implements Folder {
     return real.startsWith(root) ? Optional.of(root.relativize(real).toString()) : Optional.empty();
   }
 
-  /** The path with every link followed, as far as it exists. */
+  /** The path with every link followed, as far as it exists and may be entered. */
   private static Path real(Path path) {
     try {
       return path.toRealPath();
-    } catch (NoSuchFileException e) {
+    } catch (NoSuchFileException | AccessDeniedException e) {
       return real(requireNonNull(path.getParent())).resolve(path.getFileName()).normalize();
     } catch (IOException e) {
       throw new WarehouseException("follow", path.toString(), e);

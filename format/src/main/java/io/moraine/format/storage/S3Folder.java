@@ -53,14 +53,7 @@ final class S3Folder implements Folder {
   @Override
   public Optional<String> keyOf(String location) {
     Matcher matcher = inside.matcher(location);
-    if (matcher.matches()) {
-      return Optional.of(matcher.group(1));
-    }
-    if (!location.contains(":/") && !location.startsWith("/")) {
-      throw new LocationRefusedException(
-          location, "it is not an absolute path, and could name any file");
-    }
-    return Optional.empty();
+    return matcher.matches() ? Optional.of(matcher.group(1)) : Optional.empty();
   }
 
   /** Hadoop's client and some servers fold slashes, and Iceberg's drops what looks like a query. */

@@ -64,6 +64,26 @@ public final class Graph<K extends Comparable<K>, V extends Vertex<K>> {
     return bases;
   }
 
+  /**
+   * What only {@code right} has, children before parents. The cost follows what happened since the
+   * oldest of them.
+   */
+  public List<V> onlyRight(K left, K right) {
+    Frontier frontier = new Frontier();
+    frontier.mark(left, LEFT);
+    frontier.mark(right, RIGHT);
+    List<V> found = new ArrayList<>();
+    while (frontier.marksById.containsValue(RIGHT)) {
+      V vertex = frontier.queue.remove();
+      int marks = frontier.release(vertex.id());
+      if (marks == RIGHT) {
+        found.add(vertex);
+      }
+      vertex.parents().forEach(parent -> frontier.mark(parent, marks));
+    }
+    return found;
+  }
+
   /** A page of the history behind some vertices: the newest first, children before parents. */
   public LogPage<K, V> log(Collection<K> start, int limit) {
     TreeSet<V> open =

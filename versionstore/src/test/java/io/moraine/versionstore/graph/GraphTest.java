@@ -59,6 +59,7 @@ class GraphTest {
       assertThat(graph.mergeBases(right.id(), left.id())).isEqualTo(bases);
       assertChildrenFirst(onlyLeft, without(ancestry(List.of(left.id())), common));
       assertChildrenFirst(onlyRight, without(ancestry(List.of(right.id())), common));
+      assertThat(graph.onlyRight(left.id(), right.id())).isEqualTo(onlyRight);
     }
   }
 

@@ -16,6 +16,7 @@ import io.moraine.versionstore.graph.ChangeRecord;
 import io.moraine.versionstore.graph.Commit;
 import io.moraine.versionstore.storage.Scans;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Predicate;
@@ -26,6 +27,15 @@ import java.util.stream.Stream;
  * made it unusable, so a run can end at any point, and the next one goes on from there.
  */
 public final class Collector {
+  /** Checking a commit's files opens its manifests, so that is done only for a time. */
+  private static final Duration WARY_AFTER_SWEEP = Duration.ofHours(1);
+
+  /**
+   * After a shorter grace period, commits are checked until a write that lost files would be this
+   * old.
+   */
+  private static final Duration LONGEST_CHECKED_WRITE = Duration.ofDays(1);
+
   private final Surveys surveys;
   private final VersionStore store;
   private final Fence fence;
@@ -44,7 +54,7 @@ public final class Collector {
     this.clock = clock;
     if (fence.state().sweepingBeforeMillis() != null) {
       // That sweep ended with its process. Were it still running, it would stop at its next batch.
-      fence.raise(null);
+      fence.raise(clock.millis() + WARY_AFTER_SWEEP.toMillis(), null);
     }
   }
 
@@ -67,7 +77,7 @@ public final class Collector {
 
   private GcReport rehearse(Surveys.Survey survey, Roots roots, long cutoff) {
     CommitSurvey retained = survey.commits();
-    keepUnmerged(roots.forEach(retained::keep), retained);
+    keepMergeInputs(roots.forEach(retained::keep), retained);
     long expiring = unexpiredBut(retained::has).count();
     FileSweep files = select(survey, cutoff);
     return report(survey, files, expiring, new StoreSweep(store, fence, survey).count());
@@ -93,7 +103,7 @@ public final class Collector {
   private long expireCommits(Surveys.Survey survey, Roots roots) {
     CommitSurvey retained = survey.commits();
     // This also settles whatever an earlier run left half done.
-    Fence.State run = fence.raise(null);
+    Fence.State run = fence.raise();
     Fingerprints.View wanted = survey.memory().newView();
     roots.forEach(
         (holder, commit) -> {
@@ -104,15 +114,15 @@ public final class Collector {
             unexpiredBut(commit -> wanted.has(commit.bytes())),
             commits -> fence.condemn(commits, run))
         > 0) {
-      fence.raise(null);
+      fence.raise();
     }
     // A ref that was put on a condemned commit is either found now, or has reprieved it.
     List<Roots.Line> lines = roots.forEach(retained::keep);
     long expired = fence.expireCondemned(run, retained::has);
     if (expired > 0) {
-      fence.raise(null);
+      fence.raise();
     }
-    keepUnmerged(lines, retained);
+    keepMergeInputs(lines, retained);
     retained.keepAll();
     return expired;
   }
@@ -134,13 +144,13 @@ public final class Collector {
                 })
             .map(ChangeRecord::id);
     if (Scans.inBatches(unneeded, fence::expireVersions) > 0) {
-      fence.raise(null);
+      fence.raise();
       retained.keepAll();
     }
   }
 
-  private void keepUnmerged(List<Roots.Line> lines, CommitSurvey retained) {
-    new Unmerged(store.history(), surveys.revisions).forEach(lines, retained::keepVersion);
+  private void keepMergeInputs(List<Roots.Line> lines, CommitSurvey retained) {
+    new MergeInputs(store.history(), surveys.revisions, retained).keep(lines);
   }
 
   /** The versions are older than the listing, so it must have all their files. */
@@ -153,7 +163,7 @@ public final class Collector {
 
   private FileSweep deleteFiles(Surveys.Survey survey, long cutoff, long selected) {
     // From here on, no commit lands with a file that is old enough to be deleted and not marked.
-    Fence.State sweeping = fence.raise(cutoff);
+    Fence.State sweeping = fence.raise(cutoff + LONGEST_CHECKED_WRITE.toMillis(), cutoff);
     try {
       survey.commits().keepAll();
       survey.files().mark(survey.commits().takeVersions(), FileSurvey.Demand.NOTHING);
@@ -176,7 +186,7 @@ public final class Collector {
           });
     } finally {
       if (fence.state().equals(sweeping)) {
-        fence.raise(null);
+        fence.raise(clock.millis() + WARY_AFTER_SWEEP.toMillis(), null);
       }
     }
   }
@@ -224,7 +234,8 @@ public final class Collector {
             ErrorCode.STORAGE_FAILURE,
             "Garbage collection stopped, as it cannot tell which files are in use. " + problem)
         .withHint(
-            "`moraine admin verify` lists all damage. Put the file back, or drop the table and let"
-                + " those commits pass retention.");
+            "`moraine admin verify` lists every such file. Put it back, or allow its location with"
+                + " --allow-location. Otherwise drop the table, and let those commits pass"
+                + " retention.");
   }
 }

@@ -1,5 +1,7 @@
 package io.moraine.core.gc;
 
+import static java.util.Objects.requireNonNull;
+
 import io.moraine.core.entry.Content;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.Keys;
@@ -11,9 +13,12 @@ import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.CorruptRecordException;
 import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
-import java.util.LinkedHashMap;
+import io.moraine.versionstore.graph.ChangeRecord;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 
@@ -31,7 +36,8 @@ final class CommitSurvey implements AutoCloseable {
   private final Fingerprints.View nodes;
   private final Fingerprints.View changes;
   private final Fingerprints.View locations;
-  private final Map<Holder, Integer> holders = new LinkedHashMap<>();
+  private final List<Holder> holders = new ArrayList<>();
+  private final Map<Holder, Integer> indexes = new HashMap<>();
   private Spool<Version> pending;
   private long commitCount;
 
@@ -61,7 +67,7 @@ final class CommitSurvey implements AutoCloseable {
     if (has(id) || fence.isExpired(id)) {
       return;
     }
-    commits.add(id.bytes());
+    commits.update(id.bytes(), absent -> 1 + indexOf(holder));
     commitCount++;
     String where =
         holder.equals(Holder.NONE)
@@ -84,10 +90,14 @@ final class CommitSurvey implements AutoCloseable {
   }
 
   /** Keeps a version whatever becomes of its commit, unless its files were given up already. */
-  void keepVersion(Holder holder, Entry entry) {
+  void keepVersion(Holder holder, ChangeRecord version) {
     monitor.advance("Reading commits", commitCount, JobMonitor.UNKNOWN);
-    if (!has(entry.change()) && !fence.isExpired(entry.change())) {
-      add(holder, entry, "a change that %s has yet to merge".formatted(holder.ref()));
+    if (!has(version.id()) && !fence.isExpired(version.id())) {
+      add(
+          holder,
+          Entry.decode(version.change().value()),
+          "commit %s, which merges with %s need"
+              .formatted(version.commit().abbreviated(), holder.ref()));
     }
   }
 
@@ -125,6 +135,11 @@ final class CommitSurvey implements AutoCloseable {
     return commits.has(commit.bytes());
   }
 
+  Optional<Holder> holderOf(Hash commit) {
+    int stored = commits.get(commit.bytes());
+    return stored == 0 ? Optional.empty() : Optional.of(holders.get(stored - 1));
+  }
+
   boolean has(UUID change) {
     return changes.has(nameOf(change));
   }
@@ -144,11 +159,14 @@ final class CommitSurvey implements AutoCloseable {
 
   /** By their indexes. */
   List<Holder> holders() {
-    return List.copyOf(holders.keySet());
+    return List.copyOf(holders);
   }
 
   private int indexOf(Holder holder) {
-    return holders.computeIfAbsent(holder, added -> holders.size());
+    if (indexes.putIfAbsent(holder, holders.size()) == null) {
+      holders.add(holder);
+    }
+    return requireNonNull(indexes.get(holder));
   }
 
   private static Bytes nameOf(UUID change) {

@@ -34,6 +34,13 @@ final class FileSurvey implements AutoCloseable {
   private static final int LISTED = 1;
   private static final Pattern HADOOP_CHECKSUM = Pattern.compile("(?s)(.*/)\\.([^/]+)\\.crc");
 
+  /**
+   * A relative path, one with a host, or one that leads into a table folder by way of a mount or an
+   * alias.
+   */
+  private static final Pattern MAY_BE_OURS =
+      Pattern.compile("(?is)(?!/|[a-z][a-z0-9+.-]*:/).*|file://[^/].*|.*-[0-9a-f]{32}/.*");
+
   /** What is asked of each file that is marked. */
   enum Demand {
     /** It may be younger than the listing. */
@@ -56,6 +63,10 @@ final class FileSurvey implements AutoCloseable {
   private final Fingerprints.View files;
 
   private final Fingerprints.View foreignFiles;
+
+  /** The last parts of locations that may be ours. Every file of such a name stays. */
+  private final Fingerprints.View doubtfulNames;
+
   private final Fingerprints.View readFiles;
   private final AtomicLong markedFiles = new AtomicLong();
   private final AtomicLong manifestsRead = new AtomicLong();
@@ -76,6 +87,7 @@ final class FileSurvey implements AutoCloseable {
     this.onProblem = onProblem;
     files = memory.newView();
     foreignFiles = memory.newView();
+    doubtfulNames = memory.newView();
     readFiles = memory.newView();
     listing =
         new Spool<>(
@@ -85,12 +97,18 @@ final class FileSurvey implements AutoCloseable {
   }
 
   void list() {
-    folder.list(
+    listAgain(
         item -> {
           files.update(nameOf(item.key()), value -> value | LISTED);
           listing.add(item);
           monitor.advance("Listing files", listing.size(), JobMonitor.UNKNOWN);
-        },
+        });
+  }
+
+  /** Passes on the files as they are now. Whatever a link leads to counts as in use. */
+  void listAgain(Consumer<Folder.Item> action) {
+    folder.list(
+        action,
         linked -> {
           files.update(nameOf(linked), value -> value | LISTED);
           markKey(linked, 0);
@@ -128,6 +146,8 @@ final class FileSurvey implements AutoCloseable {
     int holder = (files.get(nameOf(key)) >>> 1) - 1;
     if (holder >= 0) {
       return OptionalInt.of(holder);
+    } else if (doubtfulNames.has(lastPartOf(key))) {
+      return OptionalInt.of(0);
     }
     // Spark writes one beside each local file, and checks it on every read.
     Matcher checksum = HADOOP_CHECKSUM.matcher(key);
@@ -206,6 +226,9 @@ final class FileSurvey implements AutoCloseable {
 
   private void markOne(String location, Version version, Demand demand) {
     Optional<String> key = folder.keyOf(location);
+    if (key.isEmpty() && MAY_BE_OURS.matcher(location).matches()) {
+      doubtfulNames.add(lastPartOf(location));
+    }
     boolean isMissing = false;
     if (key.isPresent()) {
       isMissing = markKey(key.get(), version.holder()) == 0 && demand != Demand.NOTHING;
@@ -237,6 +260,10 @@ final class FileSurvey implements AutoCloseable {
       markedFiles.incrementAndGet();
     }
     return before;
+  }
+
+  private static Bytes lastPartOf(String path) {
+    return Bytes.utf8(path.substring(path.lastIndexOf('/') + 1));
   }
 
   private Bytes nameOf(String key) {

@@ -12,11 +12,11 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** One pass over the listing, which adds up what is kept and hands on what is not. */
 final class FileSweep {
-  private static final int FILES_PER_DELETE = 1000;
+  private static final int FILES_PER_BATCH = 1000;
   private static final int MAX_PINS = 20;
 
   private final FileSurvey files;
@@ -26,6 +26,8 @@ final class FileSweep {
   /** Only these lose their empty folders: a writer may be about to use one of a live table. */
   private final Set<String> emptiedTables = new HashSet<>();
 
+  private final List<String> batch = new ArrayList<>();
+  private long listed;
   private String lastTableInUse = "";
   private Amount freed = Amount.NONE;
   private Amount young = Amount.NONE;
@@ -49,42 +51,45 @@ final class FileSweep {
     return sweep;
   }
 
-  /** {@code beforeBatch} is told how many files are gone, and can stop the sweep by throwing. */
-  static FileSweep delete(FileSurvey files, long cutoffMillis, Consumer<Long> beforeBatch) {
+  /**
+   * Lists the folder anew, and deletes soon after it has seen a file: a job that runs again may
+   * have written a file of an old name since the first listing.
+   *
+   * @param beforeBatch is told how many files are gone, and can stop the sweep by throwing
+   */
+  static FileSweep delete(FileSurvey files, long cutoffMillis, LongConsumer beforeBatch) {
     FileSweep sweep = new FileSweep(files, cutoffMillis);
-    List<String> batch = new ArrayList<>();
-    Runnable flush =
-        () -> {
-          beforeBatch.accept(sweep.freed.files() - batch.size());
-          files.folder().delete(batch);
-          batch.clear();
-        };
-
-    files
-        .listing()
-        .forEach(
-            item -> {
-              boolean isGarbage = sweep.isGarbage(item);
-              Warehouse.tableFolderOf(item.key())
-                  .ifPresent(
-                      table -> {
-                        if (!isGarbage) {
-                          sweep.lastTableInUse = table;
-                          sweep.emptiedTables.remove(table);
-                        } else if (!table.equals(sweep.lastTableInUse)) {
-                          sweep.emptiedTables.add(table);
-                        }
-                      });
-              if (isGarbage) {
-                batch.add(item.key());
-              }
-              if (batch.size() == FILES_PER_DELETE) {
-                flush.run();
-              }
-            });
-    flush.run();
+    files.listAgain(
+        item -> {
+          sweep.select(item);
+          if (++sweep.listed % FILES_PER_BATCH == 0) {
+            sweep.deleteBatch(beforeBatch);
+          }
+        });
+    sweep.deleteBatch(beforeBatch);
     sweep.emptiedTables.forEach(files.folder()::removeIfEmpty);
     return sweep;
+  }
+
+  private void select(Folder.Item item) {
+    String table = Warehouse.tableFolderOf(item.key()).orElse("");
+    if (!isGarbage(item)) {
+      lastTableInUse = table;
+      emptiedTables.remove(table);
+    } else {
+      batch.add(item.key());
+      if (!table.equals(lastTableInUse)) {
+        emptiedTables.add(table);
+      }
+    }
+  }
+
+  private void deleteBatch(LongConsumer beforeBatch) {
+    if (!batch.isEmpty()) {
+      beforeBatch.accept(freed.files() - batch.size());
+      files.folder().delete(batch);
+      batch.clear();
+    }
   }
 
   private boolean isGarbage(Folder.Item item) {

@@ -40,8 +40,10 @@ final class Roots {
   /**
    * A branch, or a deleted one that can be brought back, with its best merge base with the default
    * branch.
+   *
+   * @param activeSinceMillis a table that it changed since is one that it may well write again
    */
-  record Line(String name, Hash head, Hash base) {}
+  record Line(String name, Hash head, Hash base, long activeSinceMillis) {}
 
   Roots(VersionStore store, Fence fence, Fingerprints memory, Retention retention, long nowMillis) {
     this.store = store;
@@ -66,7 +68,12 @@ final class Roots {
               keep.accept(new Holder(ref.name().value(), GcReport.Reason.HEAD), ref.commit());
               keepPast(ref.name(), GcReport.Reason.HISTORY, keep);
               if (ref.kind() == Ref.Kind.BRANCH) {
-                lines.add(trunk.lineOf(ref.name(), ref.commit()));
+                lines.add(
+                    new Line(
+                        ref.name().value(),
+                        ref.commit(),
+                        trunk.baseOf(ref.commit()),
+                        cutoffOf(ref.name().value())));
               }
             });
     // In this order, a ref that is deleted meanwhile is still found.
@@ -81,7 +88,10 @@ final class Roots {
                   .filter(move -> move.after() == null && move.kind() == Ref.Kind.BRANCH)
                   .map(move -> requireNonNull(move.before()))
                   .filter(head -> !fence.isExpired(head))
-                  .forEach(head -> lines.add(trunk.lineOf(name, head)));
+                  .forEach(
+                      head ->
+                          lines.add(
+                              new Line(name.value(), head, trunk.baseOf(head), Long.MAX_VALUE)));
             });
     lines.forEach(line -> keep.accept(new Holder(line.name, GcReport.Reason.UNMERGED), line.base));
     store.history().allCommits().forEach(commit -> keepIfSpecial(commit, keep));
@@ -154,14 +164,14 @@ final class Roots {
       unread.add(head);
     }
 
-    Line lineOf(RefName name, Hash head) {
+    Hash baseOf(Hash head) {
       NavigableSet<Commit> open = new TreeSet<>(CHILDREN_FIRST);
       Commit next = commit(head);
       while (!contains(next)) {
         next.parents().forEach(parent -> open.add(commit(parent)));
         next = requireNonNull(open.pollFirst());
       }
-      return new Line(name.value(), head, next.id());
+      return next.id();
     }
 
     private boolean contains(Commit wanted) {

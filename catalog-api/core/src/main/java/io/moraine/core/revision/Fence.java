@@ -1,7 +1,5 @@
 package io.moraine.core.revision;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.versionstore.VersionStore;
@@ -42,11 +40,12 @@ public final class Fence {
    * How far collection has come.
    *
    * @param epoch 0 until the first collection
-   * @param sweptBeforeMillis no unused file that was written since has ever been deleted
+   * @param waryUntilMillis until when a commit may come with a file that was deleted; 0 if none
+   *     ever was
    * @param sweepingBeforeMillis while files are being deleted, the time before which they were
    *     written
    */
-  public record State(long epoch, long sweptBeforeMillis, @Nullable Long sweepingBeforeMillis) {
+  public record State(long epoch, long waryUntilMillis, @Nullable Long sweepingBeforeMillis) {
     public RecordUpdate guard() {
       return RecordUpdate.guard(STATE, encode());
     }
@@ -56,7 +55,7 @@ public final class Fence {
           ? null
           : Encoder.versioned(FORMAT_VERSION)
               .number(epoch)
-              .number(sweptBeforeMillis)
+              .number(waryUntilMillis)
               .optional(sweepingBeforeMillis, Encoder::number)
               .toBytes();
     }
@@ -112,16 +111,19 @@ public final class Fence {
   }
 
   /** Makes every write that is under way start again. Returns the new state. */
-  public State raise(@Nullable Long sweepingBeforeMillis) {
+  public State raise() {
+    return raise(0, null);
+  }
+
+  /** The same, at the start or the end of a sweep. */
+  public State raise(long waryUntilMillis, @Nullable Long sweepingBeforeMillis) {
     State now;
     State next;
     do {
       now = state();
       next =
           new State(
-              now.epoch + 1,
-              Math.max(now.sweptBeforeMillis, requireNonNullElse(sweepingBeforeMillis, 0L)),
-              sweepingBeforeMillis);
+              now.epoch + 1, Math.max(now.waryUntilMillis, waryUntilMillis), sweepingBeforeMillis);
     } while (!store.updateRecords(List.of(new RecordUpdate(STATE, now.encode(), next.encode()))));
     return next;
   }

@@ -3,128 +3,140 @@ package io.moraine.core.table;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.revision.Fence;
+import io.moraine.core.write.FileWorkers;
 import io.moraine.format.metadata.MetadataFile;
 import io.moraine.format.reach.ReachableFiles;
 import io.moraine.format.storage.Folder;
-import io.moraine.format.storage.LocationRefusedException;
 import io.moraine.format.storage.Warehouse;
 import io.moraine.format.storage.WarehouseException;
 import java.time.Clock;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.List;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
 /**
  * Keeps a commit from bringing in files that garbage collection took for unused: those of a write
- * that outlasted the grace period, or of an old metadata file that is registered again.
+ * that outlasted the grace period, old ones that are added again, or those of old metadata that is
+ * registered.
  */
 public final class LateFiles {
-  /**
-   * A grace period of at least this is trusted once its run has ended, so commits open no manifest.
-   */
-  private static final Duration LONGEST_CHECKED_WRITE = Duration.ofDays(1);
-
   private final Warehouse warehouse;
+  private final FileWorkers workers;
   private final Clock clock;
 
-  public LateFiles(Warehouse warehouse, Clock clock) {
+  public LateFiles(Warehouse warehouse, FileWorkers workers, Clock clock) {
     this.warehouse = warehouse;
+    this.workers = workers;
     this.clock = clock;
   }
 
   /** Checks the files of the snapshots and statistics that a commit adds. */
   void checkAdded(Fence.State fence, TableMetadata table) {
-    if (fence.sweepingBeforeMillis() == null
-        && (fence.sweptBeforeMillis() == 0
-            || clock.millis() - fence.sweptBeforeMillis() > LONGEST_CHECKED_WRITE.toMillis())) {
+    if (fence.sweepingBeforeMillis() == null && clock.millis() >= fence.waryUntilMillis()) {
       return;
     }
+    Check check = new Check(fence);
     for (MetadataUpdate change : table.changes()) {
       if (change instanceof MetadataUpdate.AddSnapshot add) {
-        check(fence, files -> files.readAdded(table, add.snapshot()));
+        check.reading(() -> check.files.readAdded(table, add.snapshot()));
       } else if (change instanceof MetadataUpdate.SetStatistics set) {
-        checkFile(fence, warehouse.folder(), set.statisticsFile().path());
+        check.add(set.statisticsFile().path());
       } else if (change instanceof MetadataUpdate.SetPartitionStatistics set) {
-        checkFile(fence, warehouse.folder(), set.partitionStatisticsFile().path());
+        check.add(set.partitionStatisticsFile().path());
       }
     }
+    check.flush();
   }
 
-  /** Checks all files of a table, if it has ever lived in the catalog's folder. */
+  /**
+   * Checks all files of a table. Wherever it lives now, it may have lived in the catalog's folder.
+   */
   void checkRegistered(Fence.State fence, MetadataFile<TableMetadata> file) {
-    Folder folder = warehouse.folder();
-    Stream<String> homes =
-        Stream.concat(
-            Stream.of(file.location(), file.metadata().location()),
-            file.metadata().snapshots().stream()
-                .map(Snapshot::manifestListLocation)
-                .filter(Objects::nonNull));
-    if (fence.sweptBeforeMillis() > 0
-        && homes.anyMatch(location -> ownKey(folder, location).isPresent())) {
-      checkRegistered(fence, file.location());
-      check(fence, files -> files.readAll(file.metadata()));
-    }
-  }
-
-  void checkRegistered(Fence.State fence, String metadataLocation) {
-    if (fence.sweepingBeforeMillis() != null) {
-      checkFile(fence, warehouse.folder(), metadataLocation);
-    }
-  }
-
-  private void check(Fence.State fence, Consumer<ReachableFiles> reader) {
-    Folder folder = warehouse.folder();
-    Set<String> read = new HashSet<>();
-    try {
-      reader.accept(
-          new ReachableFiles(
-              warehouse.io(), read::add, location -> checkFile(fence, folder, location)));
-    } catch (WarehouseException e) {
-      // Engines may keep manifests where the server must not look.
-      if (ownKey(folder, e.location()).isPresent()) {
-        checkFile(fence, folder, e.location());
-        throw e;
-      }
-    }
-  }
-
-  private static void checkFile(Fence.State fence, Folder folder, String location) {
-    Optional<String> key = ownKey(folder, location);
-    if (key.isEmpty()) {
+    if (fence.waryUntilMillis() == 0) {
       return;
     }
-    Folder.Item file =
-        folder
-            .find(key.get())
-            .orElseThrow(
-                () ->
-                    CatalogException.invalid(
-                            "The file %s is gone: garbage collection deletes unused files after its grace period"
-                                .formatted(location))
-                        .withHint(
-                            "Nothing was committed. Write the data again, and give `moraine gc` a"
-                                + " --grace that is longer than any write."));
-    Long sweepingBefore = fence.sweepingBeforeMillis();
-    if (sweepingBefore != null && file.modifiedMillis() < sweepingBefore) {
-      throw new CatalogException(
-              ErrorCode.BUSY,
-              "Garbage collection is deleting unused files that are as old as " + location)
-          .withHint("Nothing was committed. Try again when it has ended.");
+    Check check = new Check(fence);
+    check.add(file.location());
+    for (ReachableFiles.Part<Snapshot> snapshot : check.files.snapshotsOf(file.metadata())) {
+      check.reading(
+          () ->
+              check
+                  .files
+                  .manifestsOf(snapshot)
+                  .forEach(manifest -> check.reading(() -> check.files.read(manifest))));
     }
+    check.flush();
   }
 
-  private static Optional<String> ownKey(Folder folder, String location) {
-    try {
-      return folder.keyOf(location);
-    } catch (LocationRefusedException e) {
-      return Optional.empty();
+  void checkRegistered(Fence.State fence, String viewMetadata) {
+    Check check = new Check(fence);
+    check.add(viewMetadata);
+    check.flush();
+  }
+
+  private final class Check {
+    private static final int FILES_AT_ONCE = 1000;
+
+    private final Fence.State fence;
+    private final Folder folder = warehouse.folder();
+    private final ReachableFiles files =
+        new ReachableFiles(warehouse.io(), new HashSet<String>()::add, this::add);
+    private final List<String> keys = new ArrayList<>();
+
+    Check(Fence.State fence) {
+      this.fence = fence;
+    }
+
+    void add(String location) {
+      folder.keyOf(location).ifPresent(keys::add);
+      if (keys.size() == FILES_AT_ONCE) {
+        flush();
+      }
+    }
+
+    void reading(Runnable reader) {
+      try {
+        reader.run();
+      } catch (WarehouseException e) {
+        // Engines may keep manifests where the server must not look.
+        if (folder.keyOf(e.location()).isPresent()) {
+          add(e.location());
+          flush();
+          throw e;
+        }
+      }
+    }
+
+    void flush() {
+      List<String> batch = List.copyOf(keys);
+      keys.clear();
+      workers.map(batch, this::require);
+    }
+
+    private Folder.Item require(String key) {
+      Folder.Item file =
+          folder
+              .find(key)
+              .orElseThrow(
+                  () ->
+                      CatalogException.invalid(
+                              "The file %s is gone: garbage collection deletes unused files after its grace period"
+                                  .formatted(folder.locationOf(key)))
+                          .withHint(
+                              "Nothing was committed. Write the data again, and give `moraine gc` a"
+                                  + " --grace that is longer than any write."));
+      Long sweepingBefore = fence.sweepingBeforeMillis();
+      if (sweepingBefore != null && file.modifiedMillis() < sweepingBefore) {
+        throw new CatalogException(
+                ErrorCode.BUSY,
+                "Garbage collection is deleting unused files that are as old as "
+                    + folder.locationOf(key))
+            .withHint("Nothing was committed. Try again when it has ended.");
+      }
+      return file;
     }
   }
 }

@@ -43,6 +43,9 @@ public final class Relations {
     try {
       lake = revisions.lake(name.last().substring(at + 1));
     } catch (CatalogException e) {
+      if (e.code() == ErrorCode.PAST_RETENTION) {
+        throw e;
+      }
       CatalogException missing = kind.notFound(name);
       throw new CatalogException(missing.code(), missing.getMessage() + ". " + e.getMessage())
           .withHint(e.hint());

@@ -235,7 +235,10 @@ class FreeingTest extends CollectedLake {
         "file://HOME/../data/./NAME",
         "LINK/NAME",
         "LINKED_FILE",
-        "HOME/inner"
+        "HOME/inner",
+        "data/NAME",
+        "file://hostHOME/NAME",
+        "/mountHOME/NAME"
       })
   void knowsAFileHoweverItsPathIsSpelled(String spelling) throws IOException {
     String name = "a b%20c+100%#?.parquet";
@@ -263,13 +266,6 @@ class FreeingTest extends CollectedLake {
 
     assertThat(List.of(live, checksum)).allSatisfy(file -> assertThat(file).exists());
     assertThat(lookalikes).allSatisfy(file -> assertThat(file).doesNotExist());
-  }
-
-  @Test
-  void aPathThatCouldMeanAnyFileStopsTheRun() {
-    appendFile("data/x.parquet");
-
-    assertRefused(ErrorCode.STORAGE_FAILURE, this::gc).hasMessageContaining("data/x.parquet");
   }
 
   @Test

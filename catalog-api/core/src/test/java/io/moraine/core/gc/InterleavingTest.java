@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.merge.MergeOptions;
 import io.moraine.core.testing.TestLake;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,6 +103,44 @@ class InterleavingTest extends CollectedLake {
     gcWith("Deleting files", () -> assertRefused(ErrorCode.BUSY, () -> append(slow)));
 
     assertRows("main", "orders", FIRST);
+  }
+
+  @Test
+  void anOldFileThatIsWrittenAgainIsNoLongerOld() {
+    DataFile file = orders.write(SECOND).get(0);
+    File stored = pathOf(file.location()).toFile();
+    ahead = Duration.ofSeconds(-1);
+    stored.setLastModified(0);
+
+    gcWith("Selecting files", () -> stored.setLastModified(System.currentTimeMillis()));
+    append(file);
+
+    assertRows("main", "orders", FIRST, SECOND);
+  }
+
+  @Test
+  void commitsAreCheckedForAWhileWhateverTheGracePeriod() {
+    DataFile moved = orders.write(SECOND).get(0);
+    pathOf(moved.location()).toFile().setLastModified(0);
+    gc(new GcOptions(Retention.DEFAULT, GcOptions.DEFAULT_GRACE, false, false));
+
+    assertRefused(ErrorCode.INVALID_REQUEST, () -> append(moved));
+  }
+
+  @Test
+  void aTableThatMovedOutIsNotRegisteredWithoutItsOldFiles() {
+    orders
+        .iceberg()
+        .updateLocation()
+        .setLocation(folder.resolve("warehouse/chosen").toString())
+        .commit();
+    orders.fastAppend(SECOND).maintenance().expireAllBut(1);
+    Path metadata = pathOf(orders.metadata().metadataFileLocation());
+    lake.drop("main", "orders");
+    gc();
+
+    assertRefused(ErrorCode.INVALID_REQUEST, () -> register(metadata))
+        .hasMessageContaining("is gone");
   }
 
   @Test

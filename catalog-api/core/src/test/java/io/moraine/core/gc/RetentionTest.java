@@ -116,6 +116,7 @@ class RetentionTest extends CollectedLake {
       for (ThrowingCallable use :
           List.<ThrowingCallable>of(
               () -> lake.table(old, "orders").rows(),
+              () -> lake.table("main", "orders@" + old).rows(),
               () -> lake.branch("new", old),
               () -> catalog.refs().create(Ref.Kind.TAG, "new", old, CALLER),
               () -> catalog.refs().reset("main", old, null, CALLER),
@@ -162,6 +163,52 @@ class RetentionTest extends CollectedLake {
     replaceRows(orders, FIRST);
     gc();
     assertThat(files(".parquet")).hasSize(1);
+  }
+
+  @Test
+  void standingBranchesGoOnMergingWithoutEverCatchingUp() {
+    List<String> branches = List.of("left", "right");
+    branches.forEach(branch -> lake.branch(branch, "main"));
+    for (int day = 0; day < 100; day += 20) {
+      ahead = Duration.ofDays(day);
+      gc(Retention.DEFAULT);
+      for (String branch : branches) {
+        lake.table(branch, "orders").append(row(10 + day, branch, "x"));
+        assertThat(lake.merge(branch, "main").conflicts()).isEmpty();
+      }
+    }
+    assertThat(orders.rows()).hasSize(11);
+  }
+
+  @Test
+  void aShortLivedBranchsChangesLastAsLongAsTheirMerge() {
+    orders.append(SECOND);
+    String mistake = lake.head("main");
+    lake.branch("tmp", "main");
+    orders.append(row(4, "b", "x"));
+    lake.table("tmp", "orders").append(THIRD).append(row(5, "c", "x"));
+    lake.merge("tmp", "main");
+    deleteRef("tmp");
+
+    gc(new Retention(Duration.ofDays(7), Map.of(new Glob("tmp"), Duration.ZERO)));
+
+    assertThat(lake.catalog().picks().revert(lake.on("main"), MergeOptions.of(mistake)).conflicts())
+        .isEmpty();
+    assertRows("main", "orders", FIRST, THIRD, row(4, "b", "x"), row(5, "c", "x"));
+  }
+
+  @Test
+  void anUnmergedDropStillGivesWayToUpkeep() {
+    orders.append(SECOND);
+    lake.branch("etl", "main");
+    lake.drop("etl", "orders");
+    orders.compact().maintenance().expireAllBut(1);
+    orders.compact().maintenance().expireAllBut(1);
+
+    gc();
+
+    assertThat(lake.merge("etl", "main").conflicts()).isEmpty();
+    assertThat(lake.exists("main", "orders")).isFalse();
   }
 
   @Test

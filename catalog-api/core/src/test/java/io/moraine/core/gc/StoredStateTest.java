@@ -29,7 +29,7 @@ class StoredStateTest extends CollectedLake {
     Hash commit = Hash.parse("aa".repeat(32));
     Hash other = Hash.parse("bb".repeat(32));
     Fence fence = lake.catalog().revisions().fence();
-    Fence.State run = fence.raise(300L);
+    Fence.State run = fence.raise(300, 200L);
     fence.condemn(List.of(commit), run);
     fence.expireCondemned(run, kept -> false);
     fence.condemn(List.of(other), run);
@@ -49,16 +49,16 @@ class StoredStateTest extends CollectedLake {
         .isEqualTo(
             Map.of(
                 Bytes.utf8("fence").toString(),
-                "0101ac0201ac02",
+                "0101ac0201c801",
                 Bytes.utf8("fence/commit/").toString() + commit,
                 "0100",
                 Bytes.utf8("fence/commit/").toString() + other,
                 "0101",
                 Bytes.utf8("fence/version/") + "00000000000000010000000000000002",
                 "0100"));
-    assertThat(lake.catalog().revisions().fence().state())
+    assertThat(lake.catalog().revisions().fence().state().sweepingBeforeMillis())
         .as("a sweep ends with its process")
-        .isEqualTo(new Fence.State(2, 300, null));
+        .isNull();
   }
 
   @Test

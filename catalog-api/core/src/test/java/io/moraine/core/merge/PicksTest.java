@@ -1,10 +1,5 @@
 package io.moraine.core.merge;
 
-import java.time.Duration;
-import io.moraine.core.gc.GcOptions;
-import io.moraine.format.upkeep.JobMonitor;
-import io.moraine.core.gc.Retention;
-
 import static io.moraine.core.testing.Row.ids;
 import static io.moraine.core.testing.WriteMode.COPY_ON_WRITE;
 import static io.moraine.core.testing.WriteMode.MERGE_ON_READ;
@@ -12,10 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.moraine.core.error.CatalogException;
+import io.moraine.core.gc.GcOptions;
+import io.moraine.core.gc.Retention;
 import io.moraine.core.testing.TableShape;
 import io.moraine.core.testing.WriteMode;
 import io.moraine.format.merge.Rule;
+import io.moraine.format.upkeep.JobMonitor;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Set;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
@@ -164,10 +163,13 @@ class PicksTest extends TwoBranches {
   }
 
   /** One that does not land leaves commits on no branch, which the next collection frees. */
-private MergeOutcome rebase(MergeOptions options) {
+  private MergeOutcome rebase(MergeOptions options) {
     MergeOutcome outcome = lake.catalog().picks().rebase(lake.on("etl"), options);
-lake.catalog().collector().collect(new GcOptions(Retention.DEFAULT, Duration.ZERO, false, false), JobMonitor.NONE);
-return outcome; }
+    lake.catalog()
+        .collector()
+        .collect(new GcOptions(Retention.DEFAULT, Duration.ZERO, false, false), JobMonitor.NONE);
+    return outcome;
+  }
 
   private MergeConflict refusedPick(Rule rule, String... named) {
     return refused("main", () -> pick("etl"), rule, named);
