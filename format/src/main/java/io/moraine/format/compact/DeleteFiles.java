@@ -38,6 +38,7 @@ final class DeleteFiles {
   private final List<DeleteFile> files;
   private final Map<Listing, Integer> numbers = new HashMap<>();
   private final Map<String, DeleteFile> vectors = new HashMap<>();
+  private final Set<Integer> comparedColumns = new HashSet<>();
   private final MoraineDeleteIndex index;
   private final RowReader reader;
   private final Cache<String, Set<String>> namedPaths =
@@ -53,7 +54,9 @@ final class DeleteFiles {
     for (int number = 0; number < files.size(); number++) {
       DeleteFile file = files.get(number);
       numbers.putIfAbsent(Listing.of(file), number);
-      if (ContentFileUtil.isDV(file) && vectors.put(file.referencedDataFile(), file) != null) {
+      if (file.content() == FileContent.EQUALITY_DELETES) {
+        comparedColumns.addAll(file.equalityFieldIds());
+      } else if (ContentFileUtil.isDV(file) && vectors.put(file.referencedDataFile(), file) != null) {
         throw new DataException(
             "The table is damaged: %s has two deletion vectors"
                 .formatted(file.referencedDataFile()));
@@ -83,10 +86,7 @@ final class DeleteFiles {
   }
 
   Set<Integer> comparedColumns() {
-    return files.stream()
-        .filter(file -> file.content() == FileContent.EQUALITY_DELETES)
-        .flatMap(file -> file.equalityFieldIds().stream())
-        .collect(Collectors.toSet());
+    return comparedColumns;
   }
 
   /** Also the position deletes that a vector hides, which count again if that is taken back. */

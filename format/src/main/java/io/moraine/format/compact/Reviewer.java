@@ -168,6 +168,8 @@ final class Reviewer {
       return Optional.of("another commit deleted or updated rows in them");
     } else if (!known.contains(group.deletes)) {
       return Optional.of("another commit took back or rewrote deletes of their rows");
+    } else if (!start.table().schema().idToName().keySet().containsAll(added.comparedColumns())) {
+      return Optional.of("another commit deleted rows by a column that the new files lack");
     } else if (group.changesSpec()
         && added.all().stream()
             .anyMatch(

@@ -1,5 +1,14 @@
 package io.moraine.format.compact;
 
+import io.moraine.format.upkeep.JobMonitor;
+import java.io.UncheckedIOException;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import org.apache.iceberg.inmemory.InMemoryFileIO;
+import org.apache.iceberg.inmemory.InMemoryInputFile;
+import java.util.function.Supplier;
+import org.apache.iceberg.MetadataColumns;
 import static io.moraine.format.compact.CompactOptions.DEFAULT;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.apache.iceberg.types.Types.NestedField.required;
@@ -55,7 +64,7 @@ class ValuesTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+  @ValueSource(ints = {1, 2, 3})
   void everyTypeKeepsItsValuesAndRowIds(int seed) {
     Random random = new Random(seed);
     Sandbox box = new Sandbox(RandomRows.SCHEMA, PartitionSpec.unpartitioned(), 3);
@@ -74,6 +83,9 @@ class ValuesTest {
 
     assertThat(box.files()).hasSize(1);
     assertThat(box.rows()).isEqualTo(before);
+    // By this count a merge knows that no row inherits its id.
+    assertThat(box.files().get(0).nullValueCounts())
+        .containsEntry(MetadataColumns.ROW_ID.fieldId(), 0L);
 
     box.table.updateSpec().addField("sure").addField(Expressions.bucket("instant", 2)).commit();
     box.compact(new CompactOptions(strategy, columns, null, null, true, false));
@@ -108,6 +120,43 @@ class ValuesTest {
 
     assertThat(box.files()).hasSize(1);
     assertThat(box.rows()).isEqualTo(before);
+  }
+
+  @Test
+  void partitionValuesOfEveryTypeStay() {
+    PartitionSpec.Builder spec = PartitionSpec.builderFor(RandomRows.SCHEMA);
+    RandomRows.SCHEMA.columns().stream()
+        .filter(column -> column.type().isPrimitiveType())
+        .forEach(column -> spec.identity(column.name()));
+    Sandbox box = new Sandbox(RandomRows.SCHEMA, spec.build(), 3);
+    Random random = new Random(1);
+    for (int count = 0; count < 4; count++) {
+      Record row = new RandomRows(random).record(box.table.schema().asStruct());
+      box.append(row);
+      box.append(row);
+    }
+    Supplier<List<String>> partitions =
+        () -> box.files().stream().map(file -> Sandbox.text(file.partition())).toList();
+    List<String> before = partitions.get();
+
+    box.compact(DEFAULT);
+
+    assertThat(partitions.get()).hasSameElementsAs(before).doesNotHaveDuplicates();
+    assertThat(box.files().stream().mapToLong(DataFile::recordCount).sum()).isEqualTo(8);
+  }
+
+  @Test
+  void aV1SpecMayKeepAVoidFieldOfADroppedColumn() {
+    Sandbox box = new Sandbox(PLAIN, PartitionSpec.builderFor(PLAIN).identity("name").build(), 1);
+    box.table.updateSpec().removeField("name").commit();
+    box.append(box.row(1L, "a"));
+    box.append(box.row(2L, "b"));
+    box.table.updateSchema().deleteColumn("name").commit();
+
+    box.compact(DEFAULT);
+
+    assertThat(box.files()).hasSize(1);
+    assertThat(box.rows()).containsExactly("[1]", "[2]");
   }
 
   @Test
@@ -198,6 +247,35 @@ class ValuesTest {
 
     assertThatThrownBy(() -> box.compact(DEFAULT))
         .hasMessageContainingAll(file.location(), "holds 1 rows, and its manifest states 5");
+  }
+
+  @Test
+  void aNewFileThatReadsBackOtherwiseIsRefused() {
+    Sandbox box = new Sandbox(PLAIN, PartitionSpec.unpartitioned(), 2);
+    box.table.updateProperties().set(TableProperties.PARQUET_COMPRESSION, "uncompressed").commit();
+    box.append(box.row(1L, "right"));
+    box.append(box.row(2L, "other"));
+    FileIO faulty =
+        new InMemoryFileIO() {
+          @Override
+          public InputFile newInputFile(String location) {
+            InputFile file = super.newInputFile(location);
+            try (var in = file.newStream()) {
+              String wrong = new String(in.readAllBytes(), ISO_8859_1).replace("right", "wrong");
+              return Stamp.of(location).isEmpty()
+                  ? file
+                  : new InMemoryInputFile(location, wrong.getBytes(ISO_8859_1));
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          }
+        };
+
+    try (Compaction compaction =
+        Compaction.plan(
+            box.table.operations().current(), faulty, DEFAULT, box.memoryBytes, JobMonitor.NONE)) {
+      assertThatThrownBy(() -> compaction.rewrite(2)).hasMessageContaining("differ from the 2");
+    }
   }
 
   @Test

@@ -1,5 +1,7 @@
 package io.moraine.core.upkeep;
 
+import io.moraine.core.testing.RowReader;
+import org.apache.iceberg.BaseTable;
 import static io.moraine.core.testing.Row.ids;
 import static io.moraine.core.testing.Row.row;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -164,6 +166,20 @@ class CompactRacesTest extends OneTable {
 
     assertOvertaken(() -> compactBeside(() -> revert(drop)), "column value");
     assertThat(table.rows()).isEqualTo(before);
+  }
+
+  @Test
+  void aStaleWritersDeleteByADroppedColumnStillFindsItsRows() {
+    TestTable table = filled(TableShape.V2);
+    lake.branch(branch + "-stale", branch);
+    BaseTable stale = lake.table(branch + "-stale", "t").equalityDeleteIds(1).iceberg();
+    RowDelta late = table.iceberg().newRowDelta();
+    RowReader.plan(stale.newScan()).stream()
+        .flatMap(task -> task.deletes().stream())
+        .forEach(late::addDeletes);
+    table.iceberg().updateSchema().deleteColumn("id").commit();
+
+    assertOvertaken(() -> compactBeside(late::commit), "a column that the new files lack");
   }
 
   @Test
