@@ -3,6 +3,8 @@ package io.moraine.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.moraine.client.MoraineClient;
+import io.moraine.client.api.CompactRequest;
 import java.util.List;
 
 /** Branches share files, so Spark on one branch must not delete any. */
@@ -28,6 +30,26 @@ class SparkMaintenanceIT {
 
     etl.sql("DROP TABLE orders");
     assertThat(main.rows("SELECT * FROM orders")).containsExactly("1");
+  }
+
+  @LakeTest
+  void theServersCompactionKeepsRowsAndTheirLineage(Lake lake) {
+    Spark main = lake.spark("main");
+    main.sql(
+        "CREATE TABLE orders TBLPROPERTIES ('format-version' = 3, 'write.update.mode' ="
+            + " 'merge-on-read') AS SELECT id, array(string(id)) AS tags FROM range(3)",
+        "INSERT INTO orders VALUES (7, null)",
+        "UPDATE orders SET tags = array('new') WHERE id = 1");
+    String query = "SELECT id, string(tags), _row_id, _last_updated_sequence_number FROM orders";
+    List<String> before = main.rows(query);
+    MoraineClient client = lake.client();
+    var request = CompactRequest.of(lake.namespace() + ".orders", "main").sortedBy("id desc");
+
+    assertThat(client.awaitJob(client.startCompact(request).id()).error()).isNull();
+
+    assertThat(main.value("SELECT record_count FROM " + main.name("orders") + ".files"))
+        .isEqualTo("4");
+    assertThat(main.rows(query)).containsExactlyInAnyOrderElementsOf(before);
   }
 
   @LakeTest(on = Storage.DISK)

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
@@ -56,7 +55,8 @@ final class DeleteFiles {
       numbers.putIfAbsent(Listing.of(file), number);
       if (file.content() == FileContent.EQUALITY_DELETES) {
         comparedColumns.addAll(file.equalityFieldIds());
-      } else if (ContentFileUtil.isDV(file) && vectors.put(file.referencedDataFile(), file) != null) {
+      } else if (ContentFileUtil.isDV(file)
+          && vectors.put(file.referencedDataFile(), file) != null) {
         throw new DataException(
             "The table is damaged: %s has two deletion vectors"
                 .formatted(file.referencedDataFile()));

@@ -1,7 +1,5 @@
 package io.moraine.core.upkeep;
 
-import io.moraine.core.testing.RowReader;
-import org.apache.iceberg.BaseTable;
 import static io.moraine.core.testing.Row.ids;
 import static io.moraine.core.testing.Row.row;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.testing.Row;
+import io.moraine.core.testing.RowReader;
 import io.moraine.core.testing.TableShape;
 import io.moraine.core.testing.TestLake;
 import io.moraine.core.testing.TestTable;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expressions;

@@ -155,7 +155,8 @@ record Rules(
             .allMatch(kind -> Kind.BY_FILE.contains(kind) || Kind.BLIND.contains(kind))
         || mayShareKeys()
         || mayHaveTwoLayouts(right)
-        || mayHoldForeignRowIds(right)) {
+        || mayHoldForeignRowIds(right)
+        || mayHaveRenumberedRows(right)) {
       return Verdict.OPEN;
     }
     if (left.isEmpty() || right.isEmpty()) {
@@ -210,6 +211,13 @@ record Rules(
                     seen.kind() == Kind.UPGRADE
                         || (!trunk.changes().contains(seen)
                             && seen.inserted().findAny().isPresent()));
+  }
+
+  /** A file that a picked undo puts back gets new row ids, and on the other side keeps its own. */
+  private boolean mayHaveRenumberedRows(Ledger incoming) {
+    return formatVersion >= 3
+        && incoming.hasAny(CARRYING_ROW_IDS)
+        && shared.minus(trunk.changes()).hasAny(Kind.UNDOING);
   }
 
   private boolean hasOneSpec() {
