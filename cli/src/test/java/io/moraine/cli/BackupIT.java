@@ -83,6 +83,7 @@ class BackupIT {
     Path rows = Files.writeString(folder.resolve("rows.csv"), "id,name\n1,Ada\n2,Grace\n");
     assertThat(shell.run("load sales.people", rows.toString()).code()).isZero();
     client.createTag("first", "main");
+    assertThat(shell.run("admin verify").code()).isZero();
     client.applyPolicy(PolicyRequest.of(POLICY));
     client.addWebhook(new WebhookRequest("log", receiver.url("/"), "main", null));
 
@@ -139,6 +140,11 @@ class BackupIT {
         "the new merge",
         () -> receiver.requests().stream().anyMatch(r -> r.event().data().commit().equals(head)));
     assertThat(runs(client)).hasSize(runs.size() + 3);
+
+    assertThat(shell.json("jobs")).hasSize(1);
+    assertThat(shell.run("admin verify").code()).isZero();
+    assertThat(shell.run("gc").err()).contains("is not marked as this store's");
+    assertThat(shell.run("gc --take-over").code()).isZero();
   }
 
   @Test

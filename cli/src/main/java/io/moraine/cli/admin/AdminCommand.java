@@ -10,7 +10,8 @@ import picocli.CommandLine.Command;
     customSynopsis = "COMMAND [ARGUMENTS] [OPTIONS]",
     footer = {
       "moraine admin backup lake.backup",
-      "moraine admin restore lake.backup --data /var/lib/moraine"
+      "moraine admin restore lake.backup --data /var/lib/moraine",
+      "moraine admin verify"
     },
     subcommands = {BackupCommand.class, RestoreCommand.class})
 public final class AdminCommand {}

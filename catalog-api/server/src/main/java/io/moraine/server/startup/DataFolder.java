@@ -236,7 +236,7 @@ public final class DataFolder implements AutoCloseable {
     return CatalogException.from(cause)
         .withHint(
             "See that the disk has room and can be written. If a file of the store is damaged or"
-                + " missing, restore a backup with `moraine admin restore`.");
+                + " missing, restore the data folder with `moraine admin restore`.");
   }
 
   @Override
