@@ -6,12 +6,14 @@ import io.moraine.client.api.Conflict;
 import io.moraine.client.api.MergeRequest;
 import io.moraine.client.api.MergeResult;
 import io.moraine.testkit.MoraineServer;
+import io.moraine.testkit.S3Server;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.catalog.Namespace;
@@ -41,6 +43,10 @@ final class Lake implements AutoCloseable {
 
   MoraineServer server() {
     return deployment.server();
+  }
+
+  Optional<S3Server> s3() {
+    return deployment.s3();
   }
 
   MoraineClient client() {
