@@ -49,7 +49,10 @@ final class LiveJob {
               keep(task.work().apply(monitor));
             },
             ending -> {
-              end(ending);
+              end(
+                  ending.failure() != null && isProcessEnding()
+                      ? new Ending(Ending.Kind.INTERRUPTED, null)
+                      : ending);
               Job job = toJob();
               record.accept(job);
               ended.complete(job.state());
@@ -117,6 +120,16 @@ final class LiveJob {
     }
     state = error == null ? JobState.valueOf(ending.kind().name()) : JobState.FAILED;
     endedAt = now();
+  }
+
+  /** From the signal on, a job can fail before it is told to stop: its temporary files go first. */
+  private static boolean isProcessEnding() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+      return false;
+    } catch (IllegalStateException e) {
+      return true;
+    }
   }
 
   private Instant now() {
