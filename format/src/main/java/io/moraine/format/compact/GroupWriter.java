@@ -16,11 +16,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.MoraineDeleteIndex;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableProperties;
@@ -33,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 /** Copies a group's live rows into new files, and reads those back to compare. Thread-safe. */
 final class GroupWriter {
   private static final int ROWS_PER_REPORT = 1024;
-  private static final char REPLACEMENT_CHARACTER = 0xFFFD;
 
   private final Start start;
   private final Arrangement arrangement;
@@ -54,6 +55,15 @@ final class GroupWriter {
         .keySet()
         .removeIf(key -> !key.startsWith("write.") && !key.equals("parquet.enable.dictionary"));
     properties.put(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, Long.toString(targetBytes));
+    // Iceberg compares UUIDs as signed numbers, and the bounds of a joined file would make its
+    // readers skip equality deletes that apply.
+    Schema schema = start.table().schema();
+    MoraineDeleteIndex.uuidFields(start.table()).stream()
+        .flatMap(id -> Stream.ofNullable(schema.findColumnName(id)))
+        .forEach(
+            name ->
+                properties.putIfAbsent(
+                    TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + name, "counts"));
   }
 
   /** The memory bounds a row group that is being written, and the rows that wait to be sorted. */
@@ -134,7 +144,7 @@ final class GroupWriter {
         reader.liveRows(start.deletes().taskWithoutDeletes(file), schema)) {
       for (Record row : rows) {
         if (!deleted.isDeleted(position)) {
-          hasDoubtfulText |= hasDoubtfulText(row);
+          hasDoubtfulText = hasDoubtfulText || StoredText.isDoubtful(row);
           out.accept(row);
         }
         if (++position % ROWS_PER_REPORT == 0) {
@@ -150,31 +160,14 @@ final class GroupWriter {
     }
     crew.advance(position % ROWS_PER_REPORT);
     if (hasDoubtfulText) {
-      checkText(file);
+      StoredText.check(file, start.table(), start.io(), deleted::isDeleted, this::tickAt);
     }
   }
 
-  private static boolean hasDoubtfulText(Record row) {
-    for (int at = 0; at < row.size(); at++) {
-      if (row.get(at) instanceof String text && text.indexOf(REPLACEMENT_CHARACTER) >= 0) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Iceberg's reader quietly replaces bytes that are not UTF-8, and the pages still have them. */
-  private void checkText(DataFile file) {
-    Schema schema = start.table().schema();
-    RowSum decoded = new RowSum(schema);
-    forEachStoredRow(file, schema, decoded::add);
-    RowSum stored = new RowSum(schema);
-    addFile(file, stored);
-    if (!stored.hasSameRows(decoded)) {
-      throw new DataException(
-          "%s holds text that is not UTF-8, which a rewrite would change"
-              .formatted(file.location()),
-          "Correct those rows, or leave their partition out with a filter.");
+  /** Lets a pass that counts no progress be cancelled. */
+  private void tickAt(long position) {
+    if (position % ROWS_PER_REPORT == 0) {
+      crew.advance(0);
     }
   }
 
@@ -183,9 +176,7 @@ final class GroupWriter {
         reader.liveRows(start.deletes().taskWithoutDeletes(file), columns)) {
       long position = 0;
       for (Record row : rows) {
-        if (position++ % ROWS_PER_REPORT == 0) {
-          crew.advance(0);
-        }
+        tickAt(position++);
         action.accept(row);
       }
     } catch (IOException e) {

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -29,8 +30,11 @@ import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.data.GenericFileWriterFactory;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.encryption.EncryptedFiles;
+import org.apache.iceberg.encryption.EncryptionKeyMetadata;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.inmemory.InMemoryFileIO;
@@ -216,22 +220,54 @@ class ValuesTest {
     assertThat(box.rows()).containsExactly("[1, n1, Oslo]", "[2, n2, Oslo]");
   }
 
-  @Test
-  void textThatIsNotUtf8IsRefusedAndTheReplacementCharacterIsNot() throws IOException {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "required int64 id = 1; optional binary name (STRING) = 2;",
+        "required int64 id; optional binary name;"
+      })
+  void textThatIsNotUtf8IsRefusedAndTheReplacementCharacterIsNot(String columns)
+      throws IOException {
     Sandbox box = new Sandbox(PLAIN, PartitionSpec.unpartitioned(), 2);
     box.append(box.row(1L, Character.toString(0xFFFD)));
     box.append(box.row(2L, "b"));
     box.compact(DEFAULT);
     importFile(
-        box,
-        "required int64 id = 1; optional binary name (STRING) = 2;",
-        3,
-        Binary.fromConstantByteArray(new byte[] {'a', (byte) 0xE9}),
-        file -> file);
+        box, columns, 3, Binary.fromConstantByteArray(new byte[] {'a', (byte) 0xE9}), file -> file);
 
     assertThatThrownBy(() -> box.compact(DEFAULT))
         .isInstanceOf(DataException.class)
         .hasMessageContaining("not UTF-8");
+  }
+
+  /** The two keys lie on either side of the sign bit, where Iceberg misorders a file's bounds. */
+  @Test
+  void aLaterEqualityDeleteByUuidStillFindsItsRow() throws IOException {
+    Sandbox box =
+        new Sandbox(
+            new Schema(required(1, "key", Types.UUIDType.get())), PartitionSpec.unpartitioned(), 2);
+    UUID low = UUID.fromString("10000000-0000-4000-8000-000000000000");
+    UUID high = UUID.fromString("f0000000-0000-4000-8000-000000000000");
+    box.append(box.row(low));
+    box.append(box.row(high));
+    box.compact(DEFAULT);
+
+    var deletes =
+        new GenericFileWriterFactory.Builder(box.table)
+            .equalityFieldIds(new int[] {1})
+            .equalityDeleteRowSchema(box.table.schema())
+            .build()
+            .newEqualityDeleteWriter(
+                EncryptedFiles.encryptedOutput(
+                    box.newFile(FileFormat.PARQUET), EncryptionKeyMetadata.EMPTY),
+                box.table.spec(),
+                null);
+    try (deletes) {
+      deletes.write(box.row(low));
+    }
+    box.table.newRowDelta().addDeletes(deletes.toDeleteFile()).commit();
+
+    assertThat(box.rows()).containsExactly("[" + high + "]");
   }
 
   @Test
