@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.moraine.format.check.Wording;
 import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.merge.WriterOffsets;
-import io.moraine.format.metadata.TableRequirement;
 import io.moraine.format.rows.DataException;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.MetadataUpdate;
@@ -27,8 +25,6 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.UpdateRequirement;
-import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +42,6 @@ public final class Expiry {
   private static final int MAX_LISTED_WRITERS = 10;
 
   private final TableMetadata table;
-  private final ExpireOptions options;
   private final Instant now;
   private final Duration maxAge;
   private final long minCount;
@@ -58,7 +53,6 @@ public final class Expiry {
   /** A property that is no number is a {@link DataException}. */
   public Expiry(TableMetadata table, ExpireOptions options, Instant now) {
     this.table = table;
-    this.options = options;
     this.now = now;
     maxAge =
         options.olderThan() != null
@@ -88,28 +82,19 @@ public final class Expiry {
         .collect(Collectors.toSet());
   }
 
+  public long keptCount() {
+    return kept.size();
+  }
+
   /** Why snapshots stay that are not among the newest, and which writers lose their place. */
   public List<String> notes() {
     return List.copyOf(notes);
   }
 
-  /**
-   * The commit, which also drops the snapshots' statistics. It lands beside any other that gives
-   * none of them a reason to stay.
-   */
+  /** The commit, for this very state of the table. It also drops the snapshots' statistics. */
   public UpdateTableRequest request() {
-    Set<Long> expired = expired();
-    Consumer<TableMetadata> areStillUnused =
-        later -> {
-          if (!new Expiry(later, options, now).expired().containsAll(expired)) {
-            throw new CommitFailedException("Requirement failed: other snapshots are in use now");
-          }
-        };
     return new UpdateTableRequest(
-        List.of(
-            new UpdateRequirement.AssertTableUUID(table.uuid()),
-            new TableRequirement(areStillUnused)),
-        List.of(new MetadataUpdate.RemoveSnapshots(expired)));
+        List.of(), List.of(new MetadataUpdate.RemoveSnapshots(expired())));
   }
 
   private void choose() {
@@ -137,7 +122,7 @@ public final class Expiry {
             .filter(snapshot -> !onBranches.contains(snapshot.snapshotId()))
             .filter(snapshot -> isYoungerThan(maxAge, snapshot))
             .toList(),
-        "as staged or rolled back less than %s ago".formatted(Wording.duration(maxAge)));
+        "as staged or rolled back, and younger than %s".formatted(Wording.duration(maxAge)));
     keepWriters(branches.values());
   }
 

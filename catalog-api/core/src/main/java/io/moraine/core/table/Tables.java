@@ -178,16 +178,23 @@ public final class Tables {
   /**
    * Commits the catalog's own compaction or expiry, also to a protected branch; empty if that
    * changes nothing.
+   *
+   * @param plan gets the table as it is, while its other writers wait. It is called again only if
+   *     its last request has certainly not landed
    */
   public Optional<Commit> maintain(
-      WriteContext context, Name name, UpdateTableRequest request, Map<String, String> properties) {
+      WriteContext context,
+      Name name,
+      Function<TableMetadata, Optional<UpdateTableRequest>> plan,
+      Map<String, String> properties) {
     return committer
         .maintain(
             context,
             Relations.locksOf(List.of(name)),
             draft -> {
               properties.forEach(draft::setProperty);
-              return apply(context, draft, List.of(new Update(name, request)));
+              return plan.apply(open(draft, name).metadata())
+                  .map(request -> apply(context, draft, List.of(new Update(name, request))));
             })
         .commit();
   }

@@ -1,5 +1,7 @@
 package io.moraine.core.upkeep;
 
+import static java.util.Objects.requireNonNull;
+
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Name;
@@ -15,21 +17,18 @@ import io.moraine.format.compact.Compaction;
 import io.moraine.format.compact.OvertakenException;
 import io.moraine.format.expire.ExpireOptions;
 import io.moraine.format.expire.Expiry;
-import io.moraine.format.metadata.TableRequirement;
 import io.moraine.format.rows.DataException;
 import io.moraine.format.storage.LocationRefusedException;
 import io.moraine.format.upkeep.JobMonitor;
 import io.moraine.versionstore.graph.Commit;
 import java.time.Clock;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
@@ -46,6 +45,10 @@ public final class Upkeep {
   private static final int OPEN_ATTEMPTS = 2;
 
   private static final int MAX_ATTEMPTS = 10;
+
+  /** A table that is not found may have been renamed, which the next try finds out. */
+  private static final Set<ErrorCode> LOST_RACES =
+      Set.of(ErrorCode.COMMIT_CONFLICT, ErrorCode.BUSY, ErrorCode.TABLE_NOT_FOUND);
 
   private final Revisions revisions;
   private final Tables tables;
@@ -75,9 +78,8 @@ public final class Upkeep {
       for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         monitor.advance(Compaction.COMMITTING, 0, -1);
         Name name = nameNow(context, id, table);
-        Supplier<Optional<CompactResult>> commit = () -> tryCommit(context, name, compaction);
         Optional<CompactResult> result =
-            attempt < OPEN_ATTEMPTS ? commit.get() : whileWritersWait(context, name, commit);
+            tryCommit(context, name, compaction, attempt >= OPEN_ATTEMPTS);
         if (result.isPresent()) {
           return result.get();
         }
@@ -98,84 +100,73 @@ public final class Upkeep {
   /** Removes snapshots from the table's metadata. Garbage collection frees their files later. */
   public ExpireResult expire(WriteContext context, Name table, ExpireOptions options) {
     idOf(context, table);
-    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      try {
-        TableMetadata metadata = load(context, table);
-        Expiry expiry = new Expiry(metadata, options, clock.instant());
-        int expired = expiry.expired().size();
-        Optional<Commit> commit =
-            options.dryRun() || expired == 0
-                ? Optional.empty()
-                : tables.maintain(context, table, expiry.request(), Map.of(PROPERTY, "expire"));
-        return new ExpireResult(
-            commit.map(Commit::id).orElse(null),
-            expired,
-            (long) metadata.snapshots().size() - expired,
-            expiry.notes());
-      } catch (RuntimeException e) {
-        CatalogException failure = explained(e);
-        if (failure.code() != ErrorCode.COMMIT_CONFLICT) {
-          throw failure;
-        }
+    try {
+      AtomicReference<Expiry> last =
+          new AtomicReference<>(new Expiry(load(context, table), options, clock.instant()));
+      Optional<Commit> commit = Optional.empty();
+      if (!options.dryRun() && !requireNonNull(last.get()).expired().isEmpty()) {
+        commit =
+            tables.maintain(
+                context,
+                table,
+                current -> {
+                  Expiry expiry = new Expiry(current, options, clock.instant());
+                  last.set(expiry);
+                  return expiry.expired().isEmpty()
+                      ? Optional.empty()
+                      : Optional.of(expiry.request());
+                },
+                Map.of(PROPERTY, "expire"));
       }
+      Expiry expiry = requireNonNull(last.get());
+      return new ExpireResult(
+          commit.map(Commit::id).orElse(null),
+          expiry.expired().size(),
+          expiry.keptCount(),
+          expiry.notes());
+    } catch (RuntimeException e) {
+      throw explained(e);
     }
-    throw keptChanging(table);
   }
 
   /** Empty if another commit got in first. */
   private Optional<CompactResult> tryCommit(
-      WriteContext context, Name name, Compaction compaction) {
-    Optional<Compaction.Prepared> prepared = compaction.prepare(load(context, name));
-    if (prepared.isEmpty()) {
-      return Optional.of(CompactResult.of(null, compaction.idle()));
-    }
+      WriteContext context, Name name, Compaction compaction, boolean writersWait) {
+    AtomicReference<Compaction.Prepared> last = new AtomicReference<>();
+    Function<TableMetadata, Optional<UpdateTableRequest>> prepare =
+        table -> {
+          compaction.refused();
+          Optional<Compaction.Prepared> prepared = compaction.prepare(table);
+          prepared.ifPresent(last::set);
+          return prepared.map(Compaction.Prepared::request);
+        };
     Optional<Commit> commit;
     try {
-      commit =
-          tables.maintain(context, name, prepared.get().request(), Map.of(PROPERTY, "compact"));
+      Function<TableMetadata, Optional<UpdateTableRequest>> plan = prepare;
+      if (!writersWait) {
+        Optional<UpdateTableRequest> request = prepare.apply(load(context, name));
+        plan = table -> request;
+      }
+      commit = tables.maintain(context, name, plan, Map.of(PROPERTY, "compact"));
+    } catch (OvertakenException | CancellationException e) {
+      throw e;
     } catch (RuntimeException e) {
-      CatalogException failure = CatalogException.from(e);
+      CatalogException failure = explained(e);
       // After a fault of the storage the commit may have landed, and its files must stay.
       if (failure.code() != ErrorCode.STORAGE_FAILURE && failure.code() != ErrorCode.INTERNAL) {
         compaction.refused();
       }
-      if (failure.code() == ErrorCode.COMMIT_CONFLICT || failure.code() == ErrorCode.BUSY) {
+      if (LOST_RACES.contains(failure.code())) {
         return Optional.empty();
       }
       throw failure;
     }
-    compaction.landed(prepared.get());
-    return Optional.of(CompactResult.of(commit.orElseThrow().id(), prepared.get().figures()));
-  }
-
-  /**
-   * Runs an action as the requirement of a commit that changes nothing, and so in the table's turn.
-   * The action's own commit is on the same thread, and does not wait for it.
-   */
-  private <T> T whileWritersWait(WriteContext context, Name name, Supplier<T> action) {
-    CompletableFuture<T> outcome = new CompletableFuture<>();
-    Consumer<TableMetadata> turn =
-        table -> {
-          // A garbage collection can make the commit start again.
-          if (!outcome.isDone()) {
-            outcome.completeAsync(action, Runnable::run);
-          }
-        };
-    try {
-      tables.maintain(
-          context,
-          name,
-          new UpdateTableRequest(List.of(new TableRequirement(turn)), List.of()),
-          Map.of());
-    } catch (RuntimeException e) {
-      // Once the action has run, it alone knows whether anything landed.
-      outcome.completeExceptionally(e);
+    if (commit.isEmpty()) {
+      return Optional.of(CompactResult.of(null, compaction.idle()));
     }
-    try {
-      return outcome.join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException failure ? failure : e;
-    }
+    Compaction.Prepared landed = requireNonNull(last.get());
+    compaction.landed(landed);
+    return Optional.of(CompactResult.of(commit.get().id(), landed.figures()));
   }
 
   private UUID idOf(WriteContext context, Name table) {

@@ -16,8 +16,10 @@ import io.moraine.core.testing.WriteMode;
 import io.moraine.format.compact.CompactOptions;
 import io.moraine.format.compact.CompactOptions.Strategy;
 import io.moraine.format.compact.Compaction;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -48,6 +50,81 @@ class CompactRacesTest extends OneTable {
 
     assertThat(result.rewrittenFiles()).isEqualTo(4);
     assertThat(idsOf(lake.table(branch, "u"))).containsExactly(1L, 2L, 3L, 4L, 5L, 6L, 7L, 8L, 9L);
+  }
+
+  /** The second report comes from within the first try, which has looked the name up by then. */
+  private CompactResult compactBesideItsManifests(Runnable meanwhile) {
+    AtomicInteger reports = new AtomicInteger();
+    return compact(
+        CompactOptions.DEFAULT,
+        (phase, done, total) -> {
+          if (phase.equals(Compaction.COMMITTING) && reports.incrementAndGet() == 2) {
+            meanwhile.run();
+          }
+        });
+  }
+
+  @Test
+  void aRenameWhileItWritesItsManifestsDoesNotStopIt() {
+    filled(TableShape.V2);
+
+    CompactResult result = compactBesideItsManifests(() -> lake.rename(branch, "t", "u"));
+
+    assertThat(result.rewrittenFiles()).isEqualTo(4);
+    assertThat(lake.table(branch, "u").rows()).hasSize(8);
+  }
+
+  @Test
+  void aTableThatTookItsNameGetsNoneOfItsFiles() {
+    Path folder = pathOf(filled(TableShape.V2).metadata().location());
+
+    assertThatThrownBy(
+            () ->
+                compactBesideItsManifests(
+                    () -> {
+                      lake.drop(branch, "t");
+                      create(TableShape.V2).append(rows("a", 9));
+                    }))
+        .hasMessageContaining("dropped during its compaction");
+    assertThat(idsOf(lake.table(branch, "t"))).containsExactly(9L);
+    assertThat(filesIn(folder)).isNotEmpty().noneMatch(name -> name.contains("-c1-"));
+  }
+
+  @Test
+  void replacedRowsDoNotComeBack() {
+    TestTable table = filled(TableShape.V2);
+
+    assertOvertaken(
+        () -> compactBeside(() -> table.replace(TableShape.V2, rows("a", 9))), "changed during");
+    assertThat(idsOf(table)).containsExactly(9L);
+  }
+
+  @Test
+  void aCancellationWhileWritersWaitLeavesNoFile() {
+    TestTable table = filled(TableShape.V2).set(TableProperties.MANIFEST_MIN_MERGE_COUNT, "2");
+    AtomicInteger appended = new AtomicInteger();
+    List<Thread> waiting = new ArrayList<>();
+
+    assertThatThrownBy(
+            () ->
+                compact(
+                    CompactOptions.DEFAULT,
+                    (phase, done, total) -> {
+                      if (phase.equals(Compaction.COMMITTING)) {
+                        Thread writer =
+                            new Thread(
+                                () -> table.append(rows("a", 100 + appended.incrementAndGet())));
+                        if (!runsToItsEnd(writer)) {
+                          waiting.add(writer);
+                          throw new CancellationException();
+                        }
+                      }
+                    }))
+        .isInstanceOf(CancellationException.class);
+    waiting.forEach(CompactRacesTest::join);
+
+    assertThat(table.rows()).hasSize(8 + appended.get());
+    assertThat(compactedOnDisk(table)).isEmpty();
   }
 
   @Test

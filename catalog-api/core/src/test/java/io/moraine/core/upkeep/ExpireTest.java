@@ -3,17 +3,19 @@ package io.moraine.core.upkeep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.moraine.core.merge.MergeOptions;
 import io.moraine.core.policy.Policies;
 import io.moraine.core.testing.TableShape;
 import io.moraine.core.testing.TestLake;
 import io.moraine.core.testing.TestTable;
 import io.moraine.format.expire.ExpireOptions;
 import io.moraine.format.expire.Expiry;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.GenericStatisticsFile;
@@ -170,23 +172,23 @@ class ExpireTest extends OneTable {
   }
 
   @Test
-  void itLandsBesideAnAppendAndNotBesideANewTag() {
-    TestTable table = create(TableShape.V2);
-    List<Long> ids = commits(table, 3);
-    Consumer<Expiry> land =
-        expiry ->
-            lake.catalog()
-                .tables()
-                .maintain(lake.on(branch), TestLake.name("t"), expiry.request(), Map.of());
+  void aDamagedSnapshotThatARestoreLeftBehindCanGo() throws IOException {
+    TestTable table = filled(TableShape.V2);
+    List<Long> sound = snapshotsOf(table);
+    String before = lake.head(branch);
+    long damaged = commit(table, Map.of("flink.job-id", "w"));
+    Files.writeString(pathOf(table.metadata().snapshot(damaged).manifestListLocation()), "junk");
+    lake.catalog()
+        .restores()
+        .restore(lake.on(branch), MergeOptions.of(before), List.of(TestLake.name("t")));
 
-    Expiry stale = new Expiry(table.metadata(), ALL, Instant.now());
-    table.iceberg().manageSnapshots().createTag("late", ids.get(0)).commit();
-    assertThatThrownBy(() -> land.accept(stale)).hasMessageContaining("in use");
+    assertThat(expire(ExpireOptions.DEFAULT).notes())
+        .anyMatch(note -> note.contains("1 snapshot") && note.contains("rolled back"));
+    assertThat(snapshotsOf(table)).contains(damaged);
+    expire(new ExpireOptions(Duration.ZERO, 100, false));
 
-    Expiry fresh = new Expiry(table.metadata(), ALL, Instant.now());
-    long appended = commit(table, Map.of());
-    land.accept(fresh);
-    assertThat(snapshotsOf(table)).containsExactly(ids.get(0), ids.get(2), appended);
+    assertThat(snapshotsOf(table)).isEqualTo(sound);
+    assertThat(table.append(rows("a", 9)).rows()).hasSize(9);
   }
 
   @Test

@@ -101,7 +101,11 @@ abstract class OneTable {
 
   /** The names of all files in the table's folder. */
   static List<String> filesOnDisk(TestTable table) {
-    try (Stream<Path> files = Files.walk(pathOf(table.metadata().location()))) {
+    return filesIn(pathOf(table.metadata().location()));
+  }
+
+  static List<String> filesIn(Path folder) {
+    try (Stream<Path> files = Files.walk(folder)) {
       return files.filter(Files::isRegularFile).map(file -> file.getFileName().toString()).toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
