@@ -1,5 +1,7 @@
 package io.moraine.cli.admin;
 
+import io.moraine.cli.output.PendingFile;
+
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Failure;
 import io.moraine.cli.command.Subcommand;
@@ -58,7 +60,7 @@ final class BackupCommand implements Subcommand {
     }
     Path target = Path.of(name);
     BackupSummary backup;
-    try (BackupFile file = new BackupFile(target)) {
+    try (PendingFile file = PendingFile.forOwnerOnly(target)) {
       if (!force && Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
         throw new FileAlreadyExistsException(name);
       }

@@ -1,5 +1,7 @@
 package io.moraine.cli.rows;
 
+import io.moraine.cli.output.PendingFile;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -106,7 +108,7 @@ public final class RowPrinter implements AutoCloseable {
         if (lost.isPresent()) {
           throw lost.get();
         }
-        file.publish();
+        file.keepPermissions(); file.publishReplacing();
         output.result(
             new TreeMap<>(Map.of("file", destination, "rows", rows)),
             () -> output.line("Wrote ", Words.count(rows, "row"), " to ", destination));
@@ -134,7 +136,7 @@ public final class RowPrinter implements AutoCloseable {
   private Layout layout(RowOptions options, Schema schema) throws IOException {
     RowFormat format = options.format();
     if (options.file != null) {
-      file = new PendingFile(Path.of(options.file));
+      file = PendingFile.of(Path.of(options.file));
       resources.push(file);
       if (format == RowFormat.PARQUET) {
         return new ParquetLayout(new ParquetExport(file.path(), schema));

@@ -1,5 +1,7 @@
 package io.moraine.format.scan;
 
+import io.moraine.format.storage.ForwardingFileIO;
+
 import io.moraine.format.storage.WarehouseException;
 import java.io.IOException;
 import java.util.Map;
@@ -12,34 +14,23 @@ import org.apache.iceberg.io.SeekableInputStream;
  * Refuses a file that ends before the length that its manifest or manifest list states. Avro would
  * read it as a whole file with fewer records.
  */
-final class WholeFiles implements FileIO {
+final class WholeFiles extends ForwardingFileIO {
   private static final long serialVersionUID = 1;
 
   private final FileIO io;
 
   WholeFiles(FileIO io) {
-    this.io = io;
-  }
+    this.io = io; }
 
-  @Override
-  public InputFile newInputFile(String location) {
-    return io.newInputFile(location);
-  }
+@Override protected FileIO ioFor(String location) { return io; }
+
 
   @Override
   public InputFile newInputFile(String location, long length) {
     return new WholeFile(io.newInputFile(location, length), length);
   }
 
-  @Override
-  public OutputFile newOutputFile(String location) {
-    return io.newOutputFile(location);
-  }
 
-  @Override
-  public void deleteFile(String location) {
-    io.deleteFile(location);
-  }
 
   @Override
   public Map<String, String> properties() {

@@ -16,7 +16,7 @@ import org.apache.iceberg.io.OutputFile;
 import org.jspecify.annotations.Nullable;
 
 /** Local disk and S3, reachable only inside some roots, whatever path or link a client names. */
-public final class ConfinedFileIO implements FileIO {
+public final class ConfinedFileIO extends ForwardingFileIO {
   private static final long serialVersionUID = 1;
 
   /** Iceberg's own back-off would keep a client waiting for a minute while S3 is down. */
@@ -105,30 +105,10 @@ public final class ConfinedFileIO implements FileIO {
     }
   }
 
-  @Override
-  public InputFile newInputFile(String location) {
-    return ioFor(location).newInputFile(location);
-  }
 
-  @Override
-  public InputFile newInputFile(String location, long length) {
-    return ioFor(location).newInputFile(location, length);
-  }
 
-  @Override
-  public OutputFile newOutputFile(String location) {
-    return ioFor(location).newOutputFile(location);
-  }
 
-  @Override
-  public void deleteFile(String location) {
-    ioFor(location).deleteFile(location);
-  }
 
-  @Override
-  public Map<String, String> properties() {
-    return Map.of();
-  }
 
   @Override
   public void close() {
@@ -137,7 +117,7 @@ public final class ConfinedFileIO implements FileIO {
     }
   }
 
-  private FileIO ioFor(String location) {
+  @Override protected FileIO ioFor(String location) {
     checkAllowed(location);
     return Locations.isLocal(location) ? local : requireNonNull(s3);
   }

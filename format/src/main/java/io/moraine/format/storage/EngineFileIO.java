@@ -8,7 +8,7 @@ import org.apache.iceberg.io.OutputFile;
 import org.jspecify.annotations.Nullable;
 
 /** Local disk and S3 for a client, which acts with its user's own rights. S3 loads on first use. */
-public final class EngineFileIO implements FileIO {
+public final class EngineFileIO extends ForwardingFileIO {
   private static final long serialVersionUID = 1;
 
   private final LocalFileIO local = new LocalFileIO();
@@ -20,25 +20,9 @@ public final class EngineFileIO implements FileIO {
     properties = Map.copyOf(given);
   }
 
-  @Override
-  public InputFile newInputFile(String location) {
-    return ioFor(location).newInputFile(location);
-  }
 
-  @Override
-  public InputFile newInputFile(String location, long length) {
-    return ioFor(location).newInputFile(location, length);
-  }
 
-  @Override
-  public OutputFile newOutputFile(String location) {
-    return ioFor(location).newOutputFile(location);
-  }
 
-  @Override
-  public void deleteFile(String location) {
-    ioFor(location).deleteFile(location);
-  }
 
   @Override
   public Map<String, String> properties() {
@@ -52,7 +36,7 @@ public final class EngineFileIO implements FileIO {
     }
   }
 
-  private FileIO ioFor(String location) {
+  @Override protected FileIO ioFor(String location) {
     return Locations.isLocal(location) ? local : s3();
   }
 
