@@ -14,7 +14,6 @@ import io.moraine.cli.job.CompactCommand;
 import io.moraine.cli.job.ExpireCommand;
 import io.moraine.cli.job.GcCommand;
 import io.moraine.cli.job.JobsCommand;
-import io.moraine.cli.job.VerifyCommand;
 import io.moraine.cli.load.LoadCommand;
 import io.moraine.cli.merge.AuditCommand;
 import io.moraine.cli.merge.CherryPickCommand;
@@ -40,7 +39,6 @@ import io.moraine.cli.table.TableCommand;
 import io.moraine.cli.table.TablesCommand;
 import io.moraine.cli.webhook.WebhookCommand;
 import java.util.List;
-import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -137,8 +135,7 @@ final class CommandTree {
   private static CommandLine parser(List<Class<?>> commands) {
     var parser = new CommandLine(new CommandTree());
     commands.forEach(parser::addSubcommand);
-    Optional.ofNullable(parser.getSubcommands().get(name(AdminCommand.class)))
-        .ifPresent(admin -> admin.addSubcommand(VerifyCommand.class));
+
     return parser
         .setExpandAtFiles(false)
         .setInterpolateVariables(false)

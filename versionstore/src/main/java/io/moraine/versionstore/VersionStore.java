@@ -170,9 +170,7 @@ public final class VersionStore {
     return storage.get(Space.RECORDS, key);
   }
 
-  public List<KeyValue> records(Bytes prefix, Bytes from, int limit) {
-    return storage.scan(Space.RECORDS, prefix, from, limit);
-  }
+  
 
   /** All records whose keys start with the prefix, in order. */
   public Stream<KeyValue> records(Bytes prefix) {

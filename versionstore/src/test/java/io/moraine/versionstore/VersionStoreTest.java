@@ -92,7 +92,7 @@ class VersionStoreTest extends StoreFixture {
 
     assertThat(store.updateRecords(List.of(a))).isTrue();
     assertThat(store.updateRecords(List.of(b, a))).isFalse();
-    assertThat(store.records(Bytes.EMPTY, Bytes.EMPTY, 10))
+    assertThat(store.records(Bytes.EMPTY).toList())
         .containsExactly(new KeyValue(utf8("a"), utf8("1")));
   }
 }

@@ -8,6 +8,7 @@ import io.moraine.client.api.GcResult;
 import io.moraine.client.api.Job;
 import io.moraine.client.api.RefType;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,11 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
-import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.rest.RESTCatalog;
 
 /**
@@ -63,16 +61,16 @@ public final class GcBenchmark {
     List<TableIdentifier> names = new ArrayList<>(catalog.listTables(Namespace.of(NAMESPACE)));
     while (names.size() < count) {
       TableIdentifier name = TableIdentifier.of(NAMESPACE, "t" + tables++);
-      SyntheticTable.create(catalog, name, FILES_PER_TABLE);
-      createFiles(catalog.loadTable(name));
+      SyntheticTable.create(catalog, name, FILES_PER_TABLE, GcBenchmark::createFile);
       names.add(name);
     }
     names.subList(0, count / 10).forEach(name -> catalog.dropTable(name, false));
     for (int branch = 0; branch < BRANCHES; branch++) {
       client.createBranch("b" + branch, "main");
       try (RESTCatalog own = Catalogs.connect(url, "b" + branch)) {
-        var table = new SyntheticTable(own, names.get(count / 10 + branch % (count - count / 10)));
-        createFile(table.stream().location());
+        new SyntheticTable(
+                own, names.get(count / 10 + branch % (count - count / 10)), GcBenchmark::createFile)
+            .stream();
       }
     }
     collect(title);
@@ -98,17 +96,13 @@ public final class GcBenchmark {
     }
   }
 
-  private static void createFiles(Table table) throws IOException {
-    try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
-      for (FileScanTask task : tasks) {
-        createFile(task.file().location());
-      }
-    }
-  }
-
-  private static void createFile(String location) throws IOException {
+  private static void createFile(String location) {
     Path file = Path.of(location.replaceFirst("^file:/+", "/"));
-    Files.createDirectories(requireNonNull(file.getParent()));
-    Files.createFile(file);
+    try {
+      Files.createDirectories(requireNonNull(file.getParent()));
+      Files.createFile(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
@@ -19,7 +20,7 @@ import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
 
-/** A table with real manifests whose data files do not exist. A merge never opens those. */
+/** A table with real manifests whose data files need not exist. A merge never opens those. */
 final class SyntheticTable {
   static final int ROWS_PER_FILE = 1000;
 
@@ -35,19 +36,31 @@ final class SyntheticTable {
               .toList());
 
   private final Table table;
+  private final Consumer<String> onFile;
 
   SyntheticTable(RESTCatalog catalog, TableIdentifier name) {
+    this(catalog, name, location -> {});
+  }
+
+  /** {@code onFile} is given each data file's location before that is committed. */
+  SyntheticTable(RESTCatalog catalog, TableIdentifier name, Consumer<String> onFile) {
+    this.onFile = onFile;
     table = catalog.loadTable(name);
   }
 
   /** Creates a table and fills it day after day, in appends of up to 1,000 files. */
   static void create(RESTCatalog catalog, TableIdentifier name, int files) {
+    create(catalog, name, files, location -> {});
+  }
+
+  static void create(
+      RESTCatalog catalog, TableIdentifier name, int files, Consumer<String> onFile) {
     catalog.createTable(
         name,
         SCHEMA,
         PartitionSpec.builderFor(SCHEMA).identity("day").build(),
         Map.of(TableProperties.COMMIT_NUM_RETRIES, "20"));
-    SyntheticTable created = new SyntheticTable(catalog, name);
+    SyntheticTable created = new SyntheticTable(catalog, name, onFile);
     for (int first = 0; first < files; first += 1000) {
       AppendFiles append = created.table.newAppend();
       IntStream.range(first, Math.min(files, first + 1000))
@@ -87,8 +100,11 @@ final class SyntheticTable {
               Types.LongType.get(),
               id == 1 ? day : ThreadLocalRandom.current().nextLong(1_000_000)));
     }
+    String location =
+        "%s/data/day=%d/%s.parquet".formatted(table.location(), day, UUID.randomUUID());
+    onFile.accept(location);
     return DataFiles.builder(table.spec())
-        .withPath("%s/data/day=%d/%s.parquet".formatted(table.location(), day, UUID.randomUUID()))
+        .withPath(location)
         .withPartitionPath("day=" + day)
         .withFileSizeInBytes(1 << 20)
         .withMetrics(new Metrics((long) ROWS_PER_FILE, rows, rows, nulls, null, bounds, bounds))

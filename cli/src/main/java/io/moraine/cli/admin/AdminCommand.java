@@ -1,5 +1,6 @@
 package io.moraine.cli.admin;
 
+import io.moraine.cli.job.VerifyCommand;
 import io.moraine.cli.server.RestoreCommand;
 import picocli.CommandLine.Command;
 
@@ -13,5 +14,5 @@ import picocli.CommandLine.Command;
       "moraine admin restore lake.backup --data /var/lib/moraine",
       "moraine admin verify"
     },
-    subcommands = {BackupCommand.class, RestoreCommand.class})
+    subcommands = {BackupCommand.class, RestoreCommand.class, VerifyCommand.class})
 public final class AdminCommand {}

@@ -1,11 +1,10 @@
 package io.moraine.cli.admin;
 
-import io.moraine.cli.output.PendingFile;
-
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Failure;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.cli.output.Output;
+import io.moraine.cli.output.PendingFile;
 import io.moraine.cli.output.Words;
 import io.moraine.client.MoraineException;
 import io.moraine.client.backup.BackupReader;

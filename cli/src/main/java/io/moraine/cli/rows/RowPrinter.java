@@ -1,13 +1,12 @@
 package io.moraine.cli.rows;
 
-import io.moraine.cli.output.PendingFile;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.moraine.cli.command.Failure;
 import io.moraine.cli.output.Channel;
 import io.moraine.cli.output.Output;
+import io.moraine.cli.output.PendingFile;
 import io.moraine.cli.output.Style;
 import io.moraine.cli.output.Words;
 import io.moraine.format.scan.ParquetExport;
@@ -108,7 +107,8 @@ public final class RowPrinter implements AutoCloseable {
         if (lost.isPresent()) {
           throw lost.get();
         }
-        file.keepPermissions(); file.publishReplacing();
+        file.keepPermissions();
+        file.publishReplacing();
         output.result(
             new TreeMap<>(Map.of("file", destination, "rows", rows)),
             () -> output.line("Wrote ", Words.count(rows, "row"), " to ", destination));

@@ -1,11 +1,8 @@
 package io.moraine.format.check;
 
 import io.moraine.format.storage.ForwardingFileIO;
-
 import java.util.Map;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.InputFile;
-import org.apache.iceberg.io.OutputFile;
 
 /** Looks at the clock before each file, also those that a reader opens by itself. It only reads. */
 @SuppressWarnings("serial")
@@ -15,13 +12,14 @@ final class TimedFileIO extends ForwardingFileIO {
 
   TimedFileIO(FileIO io, Meter meter) {
     this.io = io;
-    this.meter = meter; }
+    this.meter = meter;
+  }
 
-@Override protected FileIO ioFor(String location) { meter.checkTime(); return io; }
-
-
-
-
+  @Override
+  protected FileIO ioFor(String location) {
+    meter.checkTime();
+    return io;
+  }
 
   @Override
   public Map<String, String> properties() {

@@ -1,13 +1,11 @@
 package io.moraine.format.scan;
 
 import io.moraine.format.storage.ForwardingFileIO;
-
 import io.moraine.format.storage.WarehouseException;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
-import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.SeekableInputStream;
 
 /**
@@ -20,17 +18,18 @@ final class WholeFiles extends ForwardingFileIO {
   private final FileIO io;
 
   WholeFiles(FileIO io) {
-    this.io = io; }
+    this.io = io;
+  }
 
-@Override protected FileIO ioFor(String location) { return io; }
-
+  @Override
+  protected FileIO ioFor(String location) {
+    return io;
+  }
 
   @Override
   public InputFile newInputFile(String location, long length) {
     return new WholeFile(io.newInputFile(location, length), length);
   }
-
-
 
   @Override
   public Map<String, String> properties() {

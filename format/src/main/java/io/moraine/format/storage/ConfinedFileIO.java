@@ -11,8 +11,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.InputFile;
-import org.apache.iceberg.io.OutputFile;
 import org.jspecify.annotations.Nullable;
 
 /** Local disk and S3, reachable only inside some roots, whatever path or link a client names. */
@@ -105,11 +103,6 @@ public final class ConfinedFileIO extends ForwardingFileIO {
     }
   }
 
-
-
-
-
-
   @Override
   public void close() {
     if (s3 != null) {
@@ -117,7 +110,8 @@ public final class ConfinedFileIO extends ForwardingFileIO {
     }
   }
 
-  @Override protected FileIO ioFor(String location) {
+  @Override
+  protected FileIO ioFor(String location) {
     checkAllowed(location);
     return Locations.isLocal(location) ? local : requireNonNull(s3);
   }

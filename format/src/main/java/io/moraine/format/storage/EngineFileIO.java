@@ -3,8 +3,6 @@ package io.moraine.format.storage;
 import java.util.Map;
 import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.InputFile;
-import org.apache.iceberg.io.OutputFile;
 import org.jspecify.annotations.Nullable;
 
 /** Local disk and S3 for a client, which acts with its user's own rights. S3 loads on first use. */
@@ -20,10 +18,6 @@ public final class EngineFileIO extends ForwardingFileIO {
     properties = Map.copyOf(given);
   }
 
-
-
-
-
   @Override
   public Map<String, String> properties() {
     return properties;
@@ -36,7 +30,8 @@ public final class EngineFileIO extends ForwardingFileIO {
     }
   }
 
-  @Override protected FileIO ioFor(String location) {
+  @Override
+  protected FileIO ioFor(String location) {
     return Locations.isLocal(location) ? local : s3();
   }
 

@@ -78,7 +78,7 @@ public final class Schedules {
     Set<Bytes> wanted = new HashSet<>();
     version.policy().housekeeping().routines().forEach(routine -> wanted.add(keyOf(routine)));
     List<RecordUpdate> updates = new ArrayList<>();
-    for (KeyValue stored : store.records(PREFIX, PREFIX, Integer.MAX_VALUE)) {
+    for (KeyValue stored : store.records(PREFIX).toList()) {
       if (!wanted.remove(stored.key())) {
         updates.add(new RecordUpdate(stored.key(), stored.value(), null));
       }

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lifetimes {
   private static final Bytes PREFIX = Bytes.utf8("lifetime/");
-  private static final int SCAN_PAGE = 256;
+  private static final int MAX_REMOVALS = 4096;
 
   private final VersionStore store;
   private final RefManager refs;
@@ -140,7 +140,7 @@ public final class Lifetimes {
             .filter(
                 record ->
                     refs.find(nameOf(record)).flatMap(ref -> own(ref, record.value())).isEmpty())
-            .limit(SCAN_PAGE * 16L)
+            .limit(MAX_REMOVALS)
             .map(record -> new RecordUpdate(record.key(), record.value(), null))
             .toList();
     if (!removals.isEmpty()) {
@@ -218,11 +218,7 @@ public final class Lifetimes {
   }
 
   private Stream<KeyValue> stored() {
-    return Stream.iterate(
-            store.records(PREFIX, PREFIX, SCAN_PAGE),
-            page -> !page.isEmpty(),
-            page -> store.records(PREFIX, page.get(page.size() - 1).key().successor(), SCAN_PAGE))
-        .flatMap(List::stream);
+    return store.records(PREFIX);
   }
 
   private static Bytes keyOf(RefName name) {

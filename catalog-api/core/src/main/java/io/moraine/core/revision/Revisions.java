@@ -166,11 +166,12 @@ public final class Revisions {
         .filter(move -> move.after() == null)
         .map(
             move ->
-                "%s deleted it at %s, when it was at commit %s."
+                "%s deleted it at %s, when it was at commit %s. `moraine %s --restore` brings it back while it is retained."
                     .formatted(
                         move.author(),
                         Instant.ofEpochMilli(move.timeMillis()),
-                        requireNonNull(move.before()).abbreviated()));
+                        requireNonNull(move.before()).abbreviated(),
+                        move.kind()));
   }
 
   private Optional<Ref> findRef(String name) {

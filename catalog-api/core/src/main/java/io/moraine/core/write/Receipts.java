@@ -8,10 +8,9 @@ import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.Decoder;
 import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
-import io.moraine.versionstore.storage.KeyValue;
+import io.moraine.versionstore.storage.Scans;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +26,6 @@ public final class Receipts {
   private static final Bytes PREFIX = Bytes.utf8("receipt/");
   private static final int FORMAT_VERSION = 1;
   private static final int MAX_MESSAGE_CHARS = 8192;
-  private static final int SWEEP_PAGE = 1000;
 
   private final VersionStore store;
   private final Clock clock;
@@ -81,18 +79,12 @@ public final class Receipts {
   /** Removes the receipts that no client may ask for any more. */
   public void removeExpired() {
     long cutoff = clock.millis() - KEPT_FOR.toMillis();
-    List<KeyValue> page = store.records(PREFIX, PREFIX, SWEEP_PAGE);
-    while (!page.isEmpty()) {
-      List<RecordUpdate> expired =
-          page.stream()
-              .filter(stored -> Receipt.decode(stored.value()).timeMillis() < cutoff)
-              .map(stored -> new RecordUpdate(stored.key(), stored.value(), null))
-              .toList();
-      if (!expired.isEmpty()) {
-        store.updateRecords(expired);
-      }
-      page = store.records(PREFIX, page.get(page.size() - 1).key().successor(), SWEEP_PAGE);
-    }
+    Scans.inBatches(
+        store
+            .records(PREFIX)
+            .filter(stored -> Receipt.decode(stored.value()).timeMillis() < cutoff)
+            .map(stored -> new RecordUpdate(stored.key(), stored.value(), null)),
+        store::updateRecords);
   }
 
   static Bytes recordKey(IdempotencyKey key) {
