@@ -170,8 +170,6 @@ public final class VersionStore {
     return storage.get(Space.RECORDS, key);
   }
 
-  
-
   /** All records whose keys start with the prefix, in order. */
   public Stream<KeyValue> records(Bytes prefix) {
     return Scans.of(storage, Space.RECORDS, prefix);

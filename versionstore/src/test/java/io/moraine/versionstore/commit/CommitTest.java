@@ -110,8 +110,7 @@ class CommitTest extends StoreFixture {
 
     assertThat(outcome).isEqualTo(new RecordChanged(CLAIM));
     assertThat(contents(MAIN)).containsOnlyKeys("a");
-    assertThat(store.records(Bytes.EMPTY).toList())
-        .containsExactly(new KeyValue(CLAIM, utf8("a")));
+    assertThat(store.records(Bytes.EMPTY).toList()).containsExactly(new KeyValue(CLAIM, utf8("a")));
 
     commit(MAIN, put("c", new RecordUpdate(CLAIM, utf8("a"), null)));
     assertThat(store.record(CLAIM)).isNull();

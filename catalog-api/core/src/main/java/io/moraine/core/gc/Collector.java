@@ -1,5 +1,7 @@
 package io.moraine.core.gc;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.moraine.core.audit.Auditor;
 import io.moraine.core.entry.Content;
 import io.moraine.core.entry.Entry;
@@ -65,13 +67,13 @@ public final class Collector {
         survey -> {
           if (!options.takeOver()) {
             claim.require();
-          } else if (!options.dryRun()) {
-            claim.takeOver();
           }
           long now = clock.millis();
           Roots roots = new Roots(store, fence, survey.memory(), options.retention(), now);
           long cutoff = GcOptions.before(now, options.grace());
-          return options.dryRun() ? rehearse(survey, roots, cutoff) : run(survey, roots, cutoff);
+          return options.dryRun()
+              ? rehearse(survey, roots, cutoff)
+              : run(survey, roots, cutoff, options);
         });
   }
 
@@ -83,10 +85,21 @@ public final class Collector {
     return report(survey, files, expiring, new StoreSweep(store, fence, survey).count());
   }
 
-  private GcReport run(Surveys.Survey survey, Roots roots, long cutoff) {
+  private GcReport run(Surveys.Survey survey, Roots roots, long cutoff, GcOptions options) {
     long expired = expireCommits(survey, roots);
     expireVersions(survey);
-    FileSweep files = select(survey, cutoff);
+    FileSweep files;
+    try {
+      files = select(survey, cutoff);
+    } catch (CatalogException e) {
+      throw e.withHint(
+          "No file was deleted; commits that passed retention: %d. %s"
+              .formatted(expired, requireNonNullElse(e.hint(), "")));
+    }
+    // A copy that turns out to be damaged must not take the warehouse from a healthy original.
+    if (options.takeOver()) {
+      claim.takeOver();
+    }
     remove(
         auditor.expiredRecords(
             location -> survey.commits().hasMetadata(Hash.of(Bytes.utf8(location)))));
@@ -234,8 +247,8 @@ public final class Collector {
             ErrorCode.STORAGE_FAILURE,
             "Garbage collection stopped, as it cannot tell which files are in use. " + problem)
         .withHint(
-            "`moraine admin verify` lists every such file. Put it back, or allow its location with"
-                + " --allow-location. Otherwise drop the table, and let those commits pass"
-                + " retention.");
+            "`moraine admin verify` lists every such file. Put it back, or serve with the"
+                + " --warehouse or --allow-location that holds it. Otherwise drop the table, and"
+                + " let those commits pass retention.");
   }
 }

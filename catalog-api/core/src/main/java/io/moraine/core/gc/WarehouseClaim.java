@@ -57,8 +57,9 @@ public final class WarehouseClaim {
               "The warehouse folder %s is not marked as this store's: it may belong to the original of a restored backup, or to a restored copy that took it over"
                   .formatted(warehouse.folder().locationOf("")))
           .withHint(
-              "If no other catalog uses it any more, run `moraine gc --take-over`. That deletes"
-                  + " what only the other one has.");
+              "Check the server's --warehouse. If no other catalog uses it any more, run `moraine"
+                  + " gc --take-over`, first with --dry-run: it deletes what only the other one"
+                  + " has.");
     }
   }
 }

@@ -51,6 +51,12 @@ public final class RefManager {
     return RefName.isValid(name) ? refs.find(new RefName(name)) : Optional.empty();
   }
 
+  /** Whether any branch or tag matches, also one that was deleted. */
+  public boolean everMatched(Glob pattern) {
+    return Stream.concat(refs.all().map(Ref::name), refs.everDeleted())
+        .anyMatch(name -> pattern.matches(name.value()));
+  }
+
   /** The branches that match a pattern and sort after a name, in that order. */
   public Stream<Ref> branches(Glob pattern, String after) {
     return scan(pattern.literalStart(), after)

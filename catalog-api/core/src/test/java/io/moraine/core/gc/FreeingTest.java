@@ -355,6 +355,20 @@ class FreeingTest extends CollectedLake {
   }
 
   @Test
+  void aDamagedStoreDoesNotTakeTheWarehouseOver() throws IOException {
+    Path mark = Files.writeString(files(".owner").get(0), "another");
+    Files.delete(files(".parquet").get(0));
+
+    assertRefused(
+            ErrorCode.STORAGE_FAILURE, () -> gc(new GcOptions(NOTHING, Duration.ZERO, false, true)))
+        .extracting("hint")
+        .asString()
+        .contains("passed retention: 2");
+
+    assertThat(mark).hasContent("another");
+  }
+
+  @Test
   void aSweepStopsWhenAnotherStoreTakesOver() {
     List<Path> before = files("");
 

@@ -58,7 +58,8 @@ final class Reports {
             : ApiError.of(
                 "DAMAGE_FOUND",
                 "Verification found %d problem%s".formatted(count, count == 1 ? "" : "s"),
-                "Bring missing files back from a copy. For damage to the store, restore a"
+                "Bring missing files back from a copy. For a refused location, check the server's"
+                    + " --warehouse and --allow-location. For damage to the store, restore a"
                     + " backup."));
   }
 

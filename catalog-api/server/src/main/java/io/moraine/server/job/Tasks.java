@@ -63,6 +63,20 @@ public final class Tasks {
             byRef.put(
                 refPattern(pattern),
                 Durations.parse("The retention of " + pattern, requireNonNullElse(time, ""))));
+    List<String> warnings = new ArrayList<>();
+    given.keySet().stream()
+        .map(Glob::new)
+        .filter(pattern -> !catalog.refs().everMatched(pattern))
+        .forEach(
+            pattern -> {
+              // What a misspelt name was meant to keep would expire for good.
+              if (pattern.isLiteral()) {
+                throw catalog.revisions().notFound("branch or tag", pattern.text());
+              }
+              warnings.add(
+                  "No branch or tag matches '%s', so its retention keeps nothing"
+                      .formatted(pattern));
+            });
     Duration retain =
         requireNonNullElse(
             duration("The retention", request.retain()), policy.retention().byDefault());
@@ -72,12 +86,13 @@ public final class Tasks {
             requireNonNullElse(duration("The grace period", request.grace()), policy.grace()),
             Boolean.TRUE.equals(request.dryRun()),
             Boolean.TRUE.equals(request.takeOver()));
+    Housekeeping.graceWarning(options.grace()).ifPresent(warnings::add);
     return new Task(
         JobKind.GC,
         null,
         options.dryRun(),
         JobOptions.of(options),
-        Housekeeping.graceWarning(options.grace()).stream().toList(),
+        warnings,
         monitor -> Reports.of(catalog.collector().collect(options, monitor)));
   }
 

@@ -119,6 +119,12 @@ class JobsIT {
         PolicyRequest.of(
             "{gc: {retain: 9d, grace: 48h}, branches: {'a*': {retain: 1d}, b: {retain: 2d}}}"));
 
+    refused(404, "REF_NOT_FOUND", () -> client.startGc(GcRequest.defaults().withRetain("b", "3d")));
+    assertThat(run(GcRequest.defaults().withRetain("mian*", "3d").asDryRun()).warnings())
+        .singleElement()
+        .asString()
+        .contains("mian*");
+    client.createBranch("b", "main");
     Job job = run(GcRequest.defaults().withRetain("b", "3d").asDryRun());
     assertThat(job.options())
         .isEqualTo(
