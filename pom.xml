@@ -31,6 +31,8 @@
     <quarkus.version>3.33.2</quarkus.version>
     <!-- Many tests spend their time waiting for a server. -->
     <test.forks>2</test.forks>
+    <!-- Tests end before the optimising compiler pays off, and it would take the other JVM's core. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <surefire.version>3.5.4</surefire.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.*</errorprone.flags>
   </properties>

@@ -89,6 +89,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- A second JVM would start Spark and both servers again. -->
+          <forkCount>1</forkCount>
           <argLine>${spark.jvm.options}</argLine>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>

@@ -156,6 +156,10 @@ final class FileSurvey implements AutoCloseable {
         : OptionalInt.empty();
   }
 
+  boolean wasListed(String key) {
+    return (files.get(nameOf(key)) & LISTED) != 0;
+  }
+
   Spool<Folder.Item> listing() {
     return listing;
   }

@@ -98,7 +98,8 @@ final class FileSweep {
     if (holder.isPresent()) {
       keptByHolder.merge(holder.getAsInt(), amount, Amount::plus);
     } else if (Warehouse.tableFolderOf(item.key()).isPresent()) {
-      if (item.modifiedMillis() < cutoffMillis) {
+      // The storage's clock can make a file that came after the first listing look old.
+      if (item.modifiedMillis() < cutoffMillis && files.wasListed(item.key())) {
         freed = freed.plus(amount);
         return true;
       }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.rest.requests.ImmutableRegisterTableRequest;
 import org.junit.jupiter.api.Test;
@@ -141,6 +142,30 @@ class InterleavingTest extends CollectedLake {
 
     assertRefused(ErrorCode.INVALID_REQUEST, () -> register(metadata))
         .hasMessageContaining("is gone");
+  }
+
+  /**
+   * The clock is ahead of the storage's, as it is of a bucket's whole seconds, so the new file
+   * looks old.
+   */
+  @Test
+  void whatTheServerWritesDuringTheSweepStaysWhateverItsTime() {
+    ahead = Duration.ofMinutes(1);
+    AtomicBoolean hasWritten = new AtomicBoolean();
+
+    lake.catalog()
+        .collector()
+        .collect(
+            ALL_OUT,
+            (phase, done, total) -> {
+              if (lake.catalog().revisions().fence().state().sweepingBeforeMillis() != null
+                  && !hasWritten.getAndSet(true)) {
+                orders.set("owner", "me");
+              }
+            });
+
+    assertThat(orders.metadata().properties()).containsEntry("owner", "me");
+    assertRows("main", "orders", FIRST);
   }
 
   @Test
