@@ -56,7 +56,7 @@ class AuditCommandsIT {
     String bad = file("bad.csv", "id,amount,note\n1,7,b\n2,-3,<\033[2J\uffff&\n");
     String junit = folder.resolve("reports/checks.xml").toString();
     shell.run("policy apply", file("typo.yaml", POLICY.replace("unique", "uniqe")));
-    server.client().applyPolicy(PolicyRequest.of(POLICY));
+    server.client().policies().apply(PolicyRequest.of(POLICY));
     shell.run("policy apply", file("policy.yaml", POLICY));
     shell.run("policy show");
     shell.run("load sales.orders", bad);
@@ -94,7 +94,7 @@ class AuditCommandsIT {
 
   @Test
   void sqlRunsByItselfAndCannotReadFilesOrMissingTables() throws IOException {
-    server.client().applyPolicy(PolicyRequest.of("branches: {}"));
+    server.client().policies().apply(PolicyRequest.of("branches: {}"));
     server.client().createBranch("guarded", "main");
     server.client().createBranch("job", "main");
     String rows = file("more.csv", "id,amount,note\n9,1,z\n");
@@ -103,7 +103,7 @@ class AuditCommandsIT {
 
     for (String sql :
         List.of("from '" + rows + "' limit 0", "from sales.none", "delete from sales.orders")) {
-      server.client().applyPolicy(PolicyRequest.of(policy.formatted(sql)));
+      server.client().policies().apply(PolicyRequest.of(policy.formatted(sql)));
       JsonNode refusal = shell.json("merge job --into guarded");
       assertThat(refusal.path("code").asText()).as(sql).isEqualTo("CHECKS_FAILED");
       assertThat(refusal.at("/checks/0/message").asText()).startsWith("The query cannot run");
@@ -111,7 +111,8 @@ class AuditCommandsIT {
 
     server
         .client()
-        .applyPolicy(
+        .policies()
+        .apply(
             PolicyRequest.of(policy.formatted("from sales.orders where id = 9 and amount <> 1")));
     assertThat(shell.json("merge job --into guarded").at("/checks/0/status").asText())
         .isEqualTo("passed");

@@ -84,8 +84,8 @@ class BackupIT {
     assertThat(shell.run("load sales.people", rows.toString()).code()).isZero();
     client.createTag("first", "main");
     assertThat(shell.run("admin verify").code()).isZero();
-    client.applyPolicy(PolicyRequest.of(POLICY));
-    client.addWebhook(new WebhookRequest("log", receiver.url("/"), "main", null));
+    client.policies().apply(PolicyRequest.of(POLICY));
+    client.webhooks().add(new WebhookRequest("log", receiver.url("/"), "main", null));
 
     var merges = new AtomicInteger();
     var stop = new AtomicBoolean();
@@ -123,7 +123,7 @@ class BackupIT {
     assertThat(reflog.size()).isBetween(original.movesBeforeBackup(), original.reflog().size() - 1);
     assertThat(original.reflog()).endsWith(reflog.toArray(ReflogEntry[]::new));
     assertThat(client.ref("main").commit()).isEqualTo(reflog.get(0).after());
-    assertThat(client.policy().text()).isEqualTo(POLICY);
+    assertThat(client.policies().get().text()).isEqualTo(POLICY);
     List<CheckRun> runs = runs(client);
     assertThat(runs).hasSizeGreaterThanOrEqualTo(9);
     assertThat(original.runs()).endsWith(runs.toArray(CheckRun[]::new));
@@ -196,7 +196,7 @@ class BackupIT {
     assertThat(new Shell(server.url(), folder).run("namespace create", name, "--ref", name).code())
         .isZero();
     MergeRequest merge = MergeRequest.of(name, "main");
-    client.report(CheckReport.passed(client.audit(merge).preview(), "dbt"));
+    client.policies().report(CheckReport.passed(client.audit(merge).preview(), "dbt"));
     client.merge(merge);
   }
 
@@ -205,7 +205,7 @@ class BackupIT {
   }
 
   private static List<CheckRun> runs(MoraineClient client) {
-    return client.checkRunsOfBranch("main", PageRequest.first(1000)).items();
+    return client.policies().checkRunsOfBranch("main", PageRequest.first(1000)).items();
   }
 
   private static Exit restore(Path file, Path data, String... more) {

@@ -89,7 +89,8 @@ class JobCommandsIT {
     shell.run("jobs schedules");
     server
         .client()
-        .applyPolicy(
+        .policies()
+        .apply(
             PolicyRequest.of(
                 """
                 gc: {every: 1d}

@@ -70,10 +70,12 @@ class RecordsCommandsIT {
   @Test
   void checkRuns() {
     MoraineClient client = server.client();
-    client.applyPolicy(
-        PolicyRequest.of(
-            "branches: {main: {checks: [{name: dbt, external: true}, {name: soda, external:"
-                + " true}]}}"));
+    client
+        .policies()
+        .apply(
+            PolicyRequest.of(
+                "branches: {main: {checks: [{name: dbt, external: true}, {name: soda, external:"
+                    + " true}]}}"));
     shell.run("branch audited");
     shell.run("namespace create web --ref audited");
     String preview = client.audit(MergeRequest.of("audited", "main")).preview();
@@ -93,6 +95,6 @@ class RecordsCommandsIT {
   }
 
   private static boolean wasTried(String webhook) {
-    return !server.client().webhookDeliveries(webhook, PageRequest.first(1)).items().isEmpty();
+    return !server.client().webhooks().deliveries(webhook, PageRequest.first(1)).items().isEmpty();
   }
 }

@@ -55,14 +55,16 @@ class RunIT {
   static void startServer() {
     server = MoraineServer.start(data);
     client = server.client();
-    client.applyPolicy(
-        PolicyRequest.of(
-            """
-            branches:
-              "checked*":
-                direct-writes: false
-                checks: [{name: dbt, external: true}]
-            """));
+    client
+        .policies()
+        .apply(
+            PolicyRequest.of(
+                """
+                branches:
+                  "checked*":
+                    direct-writes: false
+                    checks: [{name: dbt, external: true}]
+                """));
   }
 
   @AfterAll

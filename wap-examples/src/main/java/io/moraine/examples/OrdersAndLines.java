@@ -134,7 +134,7 @@ public final class OrdersAndLines {
   }
 
   private void setUp() throws IOException {
-    Policy current = moraine.policy();
+    Policy current = moraine.policies().get();
     if (current.text().equals(POLICY)) {
       return;
     }
@@ -156,7 +156,9 @@ public final class OrdersAndLines {
         catalog.createTable(LINES, LINE);
       }
     }
-    moraine.applyPolicy(new PolicyRequest(POLICY, "Protect " + PUBLISHED, current.version(), null));
+    moraine
+        .policies()
+        .apply(new PolicyRequest(POLICY, "Protect " + PUBLISHED, current.version(), null));
   }
 
   private RESTCatalog catalog(String revision) {

@@ -40,8 +40,10 @@ class EngineGcIT {
               "main",
               "load('t').append(pa.table({'id': pa.array([5], pa.int32()), 'region': ['50% b']}))");
       lake.client()
-          .awaitJob(
+          .jobs()
+          .await(
               lake.client()
+                  .jobs()
                   .startExpire(
                       ExpireRequest.of(lake.namespace() + ".t", "main")
                           .withOlderThan("0")
@@ -59,7 +61,12 @@ class EngineGcIT {
       assertThat(lake.pyIceberg().script("main", "show(load('t').scan(selected_fields=('id',)))"))
           .containsExactlyInAnyOrder("1", "3", "5");
       assertThat(
-              lake.client().awaitJob(lake.client().startVerify().id()).result().verify().problems())
+              lake.client()
+                  .jobs()
+                  .await(lake.client().jobs().startVerify().id())
+                  .result()
+                  .verify()
+                  .problems())
           .isEmpty();
       assertThat(collect(lake).freed().files()).isZero();
     }
@@ -85,8 +92,12 @@ class EngineGcIT {
   private static GcResult collect(Lake lake) {
     var job =
         lake.client()
-            .awaitJob(
-                lake.client().startGc(GcRequest.defaults().withRetain("0").withGrace("0")).id());
+            .jobs()
+            .await(
+                lake.client()
+                    .jobs()
+                    .startGc(GcRequest.defaults().withRetain("0").withGrace("0"))
+                    .id());
     assertThat(job.error()).isNull();
     return job.result().gc();
   }

@@ -44,13 +44,13 @@ class OrdersAndLinesIT {
         .extracting(CheckResult::name)
         .containsExactly("lines-have-orders");
     assertThat(client.commit("main").id()).isEqualTo(main);
-    assertThat(client.policy().version()).isEqualTo(1);
+    assertThat(client.policies().get().version()).isEqualTo(1);
 
     String theirs = "branches: {main: {direct-writes: false}}";
-    client.applyPolicy(PolicyRequest.of(theirs));
+    client.policies().apply(PolicyRequest.of(theirs));
     List<Ref> refs = MoraineClient.all(client::refs).toList();
     assertThatThrownBy(() -> example.run("c")).hasMessageStartingWith("This catalog has a policy");
-    assertThat(client.policy().text()).isEqualTo(theirs);
+    assertThat(client.policies().get().text()).isEqualTo(theirs);
     assertThat(MoraineClient.all(client::refs)).isEqualTo(refs);
   }
 

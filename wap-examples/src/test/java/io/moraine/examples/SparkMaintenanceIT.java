@@ -45,7 +45,7 @@ class SparkMaintenanceIT {
     MoraineClient client = lake.client();
     var request = CompactRequest.of(lake.namespace() + ".orders", "main").sortedBy("id desc");
 
-    assertThat(client.awaitJob(client.startCompact(request).id()).error()).isNull();
+    assertThat(client.jobs().await(client.jobs().startCompact(request).id()).error()).isNull();
 
     assertThat(main.value("SELECT record_count FROM " + main.name("orders") + ".files"))
         .isEqualTo("4");

@@ -18,7 +18,7 @@ class SparkProtectionIT {
     try (Lake lake = new Lake(deployment)) {
       Spark main = lake.spark("main");
       main.sql("CREATE TABLE orders AS SELECT id FROM range(1, 4)");
-      lake.client().applyPolicy(PolicyRequest.of("branches: {main: {direct-writes: false}}"));
+      lake.client().policies().apply(PolicyRequest.of("branches: {main: {direct-writes: false}}"));
       String head = lake.head("main");
 
       // Spark deletes the files of a refused write, which must be none that the table has.

@@ -75,7 +75,7 @@ public final class CheckBenchmark {
 
   public static void main(String[] args) throws IOException {
     var benchmark = new CheckBenchmark(URI.create(args[0]));
-    if (benchmark.client.policy().version() != 0) {
+    if (benchmark.client.policies().get().version() != 0) {
       throw new IllegalStateException("This would replace the catalog's policy. Use a new server.");
     }
     benchmark.client.createBranch(benchmark.name, benchmark.client.info().defaultBranch());
@@ -90,7 +90,7 @@ public final class CheckBenchmark {
       table.newAppend().appendFile(write(table, nextIds(ROWS_PER_FILE))).commit();
     }
     Stream.of("-plain", "-rows", "-keys").forEach(kind -> client.createBranch(name + kind, name));
-    client.applyPolicy(PolicyRequest.of(POLICY.formatted(name)));
+    client.policies().apply(PolicyRequest.of(POLICY.formatted(name)));
 
     compare("The first merge, with no earlier pass", table, 1);
     compare("Warming up", table, WARM_UP_MERGES);

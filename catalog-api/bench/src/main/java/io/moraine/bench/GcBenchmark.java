@@ -80,7 +80,7 @@ public final class GcBenchmark {
   private void collect(String title) {
     for (GcRequest request : List.of(ALL_OUT.asDryRun(), ALL_OUT)) {
       long start = System.nanoTime();
-      Job job = client.awaitJob(client.startGc(request).id());
+      Job job = client.jobs().await(client.jobs().startGc(request).id());
       double seconds = (System.nanoTime() - start) / 1e9;
       GcResult result =
           requireNonNull(requireNonNull(job.result(), () -> String.valueOf(job.error())).gc());

@@ -3,22 +3,13 @@ package io.moraine.client;
 import com.fasterxml.jackson.core.type.TypeReference;
 import io.moraine.client.api.ApiHeaders;
 import io.moraine.client.api.Audit;
-import io.moraine.client.api.CancelRequest;
-import io.moraine.client.api.CheckReport;
-import io.moraine.client.api.CheckResult;
-import io.moraine.client.api.CheckRun;
 import io.moraine.client.api.CloneRequest;
 import io.moraine.client.api.Commit;
-import io.moraine.client.api.CompactRequest;
 import io.moraine.client.api.Comparison;
 import io.moraine.client.api.CreateRefRequest;
 import io.moraine.client.api.Description;
 import io.moraine.client.api.Diff;
 import io.moraine.client.api.Entry;
-import io.moraine.client.api.ExpireRequest;
-import io.moraine.client.api.GcRequest;
-import io.moraine.client.api.Job;
-import io.moraine.client.api.JobState;
 import io.moraine.client.api.Lifetime;
 import io.moraine.client.api.LifetimeRequest;
 import io.moraine.client.api.MergeRequest;
@@ -27,9 +18,6 @@ import io.moraine.client.api.NamespaceRenameRequest;
 import io.moraine.client.api.Page;
 import io.moraine.client.api.PageRequest;
 import io.moraine.client.api.PickRequest;
-import io.moraine.client.api.Policy;
-import io.moraine.client.api.PolicyRequest;
-import io.moraine.client.api.Protection;
 import io.moraine.client.api.RebaseRequest;
 import io.moraine.client.api.Ref;
 import io.moraine.client.api.RefType;
@@ -41,12 +29,7 @@ import io.moraine.client.api.RowDiff;
 import io.moraine.client.api.RowDiffRequest;
 import io.moraine.client.api.RowPreview;
 import io.moraine.client.api.RowPreviewRequest;
-import io.moraine.client.api.Schedule;
 import io.moraine.client.api.ServerInfo;
-import io.moraine.client.api.VerifyRequest;
-import io.moraine.client.api.Webhook;
-import io.moraine.client.api.WebhookDelivery;
-import io.moraine.client.api.WebhookRequest;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
@@ -55,8 +38,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.CancellationException;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -71,8 +52,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MoraineClient {
   private static final int PAGE_SIZE = 1000;
-  private static final long FIRST_POLL_MILLIS = 10;
-  private static final long MAX_POLL_MILLIS = 250;
 
   private final Transport transport;
 
@@ -108,7 +87,7 @@ public final class MoraineClient {
   }
 
   public ServerInfo info() {
-    return get(new Query("info"), new TypeReference<>() {});
+    return transport.get(new Query("info"), new TypeReference<>() {});
   }
 
   /** Writes a backup of the catalog. Its end record tells whether it arrived whole. */
@@ -118,15 +97,16 @@ public final class MoraineClient {
 
   /** Branches and tags, in the order of names. */
   public Page<Ref> refs(PageRequest page) {
-    return get(new Query("refs").with(page), new TypeReference<>() {});
+    return transport.get(new Query("refs").with(page), new TypeReference<>() {});
   }
 
   public Page<Ref> refs(RefType type, PageRequest page) {
-    return get(new Query("refs").with("type", text(type)).with(page), new TypeReference<>() {});
+    return transport.get(
+        new Query("refs").with("type", text(type)).with(page), new TypeReference<>() {});
   }
 
   public Ref ref(String name) {
-    return get(new Query("ref").with("name", name), new TypeReference<>() {});
+    return transport.get(new Query("ref").with("name", name), new TypeReference<>() {});
   }
 
   public Ref createBranch(String name, String from) {
@@ -135,7 +115,7 @@ public final class MoraineClient {
 
   /** Creates a branch that the server deletes when its lifetime ends. */
   public Ref createBranch(String name, String from, @Nullable Lifetime lifetime) {
-    return post(
+    return transport.post(
         "refs",
         new CreateRefRequest(name, RefType.BRANCH, from, lifetime),
         new TypeReference<>() {});
@@ -143,7 +123,8 @@ public final class MoraineClient {
 
   /** Replaces the lifetime that a branch had, or that the policy gives it. */
   public Ref setLifetime(String branch, Lifetime lifetime) {
-    return post("lifetimes", new LifetimeRequest(branch, lifetime), new TypeReference<>() {});
+    return transport.post(
+        "lifetimes", new LifetimeRequest(branch, lifetime), new TypeReference<>() {});
   }
 
   /** Removes a branch's own lifetime. One that the policy gives it then applies. */
@@ -154,11 +135,12 @@ public final class MoraineClient {
 
   /** Brings back a deleted branch or tag, or fails with {@code PAST_RETENTION}. */
   public Ref restoreRef(RefType type, String name) {
-    return post("ref-restores", new RestoreRefRequest(name, type), new TypeReference<>() {});
+    return transport.post(
+        "ref-restores", new RestoreRefRequest(name, type), new TypeReference<>() {});
   }
 
   public Ref createTag(String name, String from) {
-    return post(
+    return transport.post(
         "refs", new CreateRefRequest(name, RefType.TAG, from, null), new TypeReference<>() {});
   }
 
@@ -175,60 +157,63 @@ public final class MoraineClient {
   }
 
   public ReflogEntry reset(ResetRequest request) {
-    return post("resets", request, new TypeReference<>() {});
+    return transport.post("resets", request, new TypeReference<>() {});
   }
 
   /** The moves of a ref, also of a deleted one, the newest first. */
   public Page<ReflogEntry> reflog(String ref, PageRequest page) {
-    return get(new Query("reflog").with("ref", ref).with(page), new TypeReference<>() {});
+    return transport.get(new Query("reflog").with("ref", ref).with(page), new TypeReference<>() {});
   }
 
   public Commit commit(String revision) {
-    return get(new Query("commit").with("rev", revision), new TypeReference<>() {});
+    return transport.get(new Query("commit").with("rev", revision), new TypeReference<>() {});
   }
 
   /** A revision's history, the newest first; no commit comes before one of its children. */
   public Page<Commit> log(String revision, PageRequest page) {
-    return get(new Query("log").with("rev", revision).with(page), new TypeReference<>() {});
+    return transport.get(
+        new Query("log").with("rev", revision).with(page), new TypeReference<>() {});
   }
 
   /** The commits that changed one table or view, across its renames. */
   public Page<Commit> tableLog(String revision, String table, PageRequest page) {
-    return get(
+    return transport.get(
         new Query("log").with("rev", revision).with("table", table).with(page),
         new TypeReference<>() {});
   }
 
   public Comparison compare(String from, String to) {
-    return get(new Query("comparison").with("from", from).with("to", to), new TypeReference<>() {});
+    return transport.get(
+        new Query("comparison").with("from", from).with("to", to), new TypeReference<>() {});
   }
 
   /** All namespaces, then all tables and views. */
   public Page<Entry> entries(String revision, PageRequest page) {
-    return get(new Query("entries").with("rev", revision).with(page), new TypeReference<>() {});
+    return transport.get(
+        new Query("entries").with("rev", revision).with(page), new TypeReference<>() {});
   }
 
   /** All that is inside a namespace, at any depth. */
   public Page<Entry> entries(String revision, String namespace, PageRequest page) {
-    return get(
+    return transport.get(
         new Query("entries").with("rev", revision).with("namespace", namespace).with(page),
         new TypeReference<>() {});
   }
 
   public Description describe(String revision, String table) {
-    return get(
+    return transport.get(
         new Query("description").with("rev", revision).with("table", table),
         new TypeReference<>() {});
   }
 
   public Diff diff(String from, String to, PageRequest page) {
-    return get(
+    return transport.get(
         new Query("diff").with("from", from).with("to", to).with(page), new TypeReference<>() {});
   }
 
   /** What happened to the table or view that has this name in either revision. */
   public Diff tableDiff(String from, String to, String table) {
-    return get(
+    return transport.get(
         new Query("diff").with("from", from).with("to", to).with("table", table),
         new TypeReference<>() {});
   }
@@ -236,7 +221,7 @@ public final class MoraineClient {
   /** The rows that differ. Past the server's limits it fails with {@code LIMIT_EXCEEDED}. */
   public RowDiff rowDiff(RowDiffRequest request, PageRequest page) {
     List<String> key = request.key();
-    return get(
+    return transport.get(
         new Query("row-diff")
             .with("from", request.from())
             .with("to", request.to())
@@ -248,7 +233,7 @@ public final class MoraineClient {
 
   /** A table's first rows. Past the server's limits it fails with {@code LIMIT_EXCEEDED}. */
   public RowPreview rows(RowPreviewRequest request, int limit) {
-    return get(
+    return transport.get(
         new Query("rows")
             .with("rev", request.revision())
             .with("table", request.table())
@@ -261,178 +246,53 @@ public final class MoraineClient {
 
   /** Merges, or fails with the code {@code MERGE_CONFLICT} and every conflict. */
   public MergeResult merge(MergeRequest request) {
-    return post("merges", request, new TypeReference<>() {});
+    return transport.post("merges", request, new TypeReference<>() {});
   }
 
   /** Undoes one commit, or a whole merge, and keeps what came later. It fails as a merge does. */
   public MergeResult revert(PickRequest request) {
-    return post("reverts", request, new TypeReference<>() {});
+    return transport.post("reverts", request, new TypeReference<>() {});
   }
 
   public MergeResult cherryPick(PickRequest request) {
-    return post("cherry-picks", request, new TypeReference<>() {});
+    return transport.post("cherry-picks", request, new TypeReference<>() {});
   }
 
   public MergeResult rebase(RebaseRequest request) {
-    return post("rebases", request, new TypeReference<>() {});
+    return transport.post("rebases", request, new TypeReference<>() {});
   }
 
   public MergeResult restore(RestoreRequest request) {
-    return post("restores", request, new TypeReference<>() {});
+    return transport.post("restores", request, new TypeReference<>() {});
   }
 
   /** Adds a table that shares another's files and history, but none of its later changes. */
   public Commit cloneTable(CloneRequest request) {
-    return post("clones", request, new TypeReference<>() {});
+    return transport.post("clones", request, new TypeReference<>() {});
   }
 
   /** Moves a namespace and all that is in it, as one commit. */
   public Commit renameNamespace(NamespaceRenameRequest request) {
-    return post("namespace-renames", request, new TypeReference<>() {});
+    return transport.post("namespace-renames", request, new TypeReference<>() {});
   }
 
   /**
    * Makes a readable preview of a merge and runs the built-in checks on it. Nothing is published.
    */
   public Audit audit(MergeRequest request) {
-    return post("audits", request, new TypeReference<>() {});
+    return transport.post("audits", request, new TypeReference<>() {});
   }
 
-  public CheckResult report(CheckReport report) {
-    return post("check-reports", report, new TypeReference<>() {});
+  public PolicyClient policies() {
+    return new PolicyClient(transport);
   }
 
-  public Policy policy() {
-    return get(new Query("policy"), new TypeReference<>() {});
+  public WebhookClient webhooks() {
+    return new WebhookClient(transport);
   }
 
-  public Policy policy(long version) {
-    return get(new Query("policy").with("version", version), new TypeReference<>() {});
-  }
-
-  /** Every version that was applied, the newest first. */
-  public Page<Policy> policies(PageRequest page) {
-    return get(new Query("policies").with(page), new TypeReference<>() {});
-  }
-
-  public Policy applyPolicy(PolicyRequest request) {
-    return post("policies", request, new TypeReference<>() {});
-  }
-
-  public Protection protection(String branch) {
-    return get(new Query("protection").with("branch", branch), new TypeReference<>() {});
-  }
-
-  /** The runs that checked a commit, which was published or is a preview. The newest first. */
-  public Page<CheckRun> checkRunsOfCommit(String revision, PageRequest page) {
-    return get(
-        new Query("check-runs").with("commit", revision).with(page), new TypeReference<>() {});
-  }
-
-  /** The runs whose target was a branch, the newest first. */
-  public Page<CheckRun> checkRunsOfBranch(String branch, PageRequest page) {
-    return get(new Query("check-runs").with("branch", branch).with(page), new TypeReference<>() {});
-  }
-
-  /** Only this reply has the webhook's secret. */
-  public Webhook addWebhook(WebhookRequest request) {
-    return post("webhooks", request, new TypeReference<>() {});
-  }
-
-  /** In the order of names. */
-  public Page<Webhook> webhooks(PageRequest page) {
-    return get(new Query("webhooks").with(page), new TypeReference<>() {});
-  }
-
-  /** Removes a webhook with all that it has not yet been sent, and returns it as it last stood. */
-  public Webhook removeWebhook(String name) {
-    return transport.send(
-        "DELETE", new Query("webhooks").with("webhook", name), null, new TypeReference<>() {});
-  }
-
-  /** The events that a webhook was sent, the latest attempt first. */
-  public Page<WebhookDelivery> webhookDeliveries(String name, PageRequest page) {
-    return get(
-        new Query("webhook-deliveries").with("webhook", name).with(page), new TypeReference<>() {});
-  }
-
-  /** Returns the job at once, as the other starts do. {@link #awaitJob} waits for its result. */
-  public Job startGc(GcRequest request) {
-    return post("jobs/gc", request, new TypeReference<>() {});
-  }
-
-  public Job startCompact(CompactRequest request) {
-    return post("jobs/compact", request, new TypeReference<>() {});
-  }
-
-  public Job startExpire(ExpireRequest request) {
-    return post("jobs/expire", request, new TypeReference<>() {});
-  }
-
-  public Job startVerify() {
-    return post("jobs/verify", new VerifyRequest(), new TypeReference<>() {});
-  }
-
-  public Job job(String id) {
-    return get(new Query("job").with("id", id), new TypeReference<>() {});
-  }
-
-  /** The newest first. */
-  public Page<Job> jobs(PageRequest page) {
-    return jobs(null, null, page);
-  }
-
-  /** Those of one kind, in one state, or both. The newest first. */
-  public Page<Job> jobs(@Nullable String kind, @Nullable JobState state, PageRequest page) {
-    return get(
-        new Query("jobs")
-            .with("kind", kind)
-            .with("state", state == null ? null : state.word())
-            .with(page),
-        new TypeReference<>() {});
-  }
-
-  /** Asks a job to stop, and returns it as it stands. One that has ended stays as it is. */
-  public Job cancelJob(String id) {
-    return post("job-cancellations", new CancelRequest(id), new TypeReference<>() {});
-  }
-
-  /**
-   * Returns a job once it has ended, in whichever state: a job that failed is no exception.
-   * Interrupting the thread ends the wait with {@link CancellationException}, and not the job.
-   */
-  public Job awaitJob(String id) {
-    return awaitJob(id, job -> {});
-  }
-
-  /** As {@link #awaitJob(String)}, and shows the job a few times a second until then. */
-  public Job awaitJob(String id, Consumer<Job> meanwhile) {
-    for (long pause = FIRST_POLL_MILLIS; ; pause = Math.min(MAX_POLL_MILLIS, pause * 3 / 2)) {
-      Job job = job(id);
-      if (job.state().hasEnded()) {
-        return job;
-      }
-      meanwhile.accept(job);
-      try {
-        Thread.sleep(pause);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new CancellationException("Stopped waiting for job " + id);
-      }
-    }
-  }
-
-  /** The policy's schedules, with their last and next runs. */
-  public Page<Schedule> schedules(PageRequest page) {
-    return get(new Query("schedules").with(page), new TypeReference<>() {});
-  }
-
-  private <T> T get(Query query, TypeReference<T> replyType) {
-    return transport.send("GET", query, null, replyType);
-  }
-
-  private <T> T post(String route, Object body, TypeReference<T> replyType) {
-    return transport.send("POST", new Query(route), body, replyType);
+  public JobClient jobs() {
+    return new JobClient(transport);
   }
 
   private static String text(RefType type) {

@@ -36,6 +36,14 @@ final class Transport {
     this.timeoutMillis = (int) Math.min(Integer.MAX_VALUE, timeout.toMillis());
   }
 
+  <T> T get(Query query, TypeReference<T> replyType) {
+    return send("GET", query, null, replyType);
+  }
+
+  <T> T post(String route, Object body, TypeReference<T> replyType) {
+    return send("POST", new Query(route), body, replyType);
+  }
+
   <T> T send(String method, Query query, @Nullable Object body, TypeReference<T> replyType) {
     byte[] request = encode(body);
     HttpURLConnection connection = connect(method, query, request.length);

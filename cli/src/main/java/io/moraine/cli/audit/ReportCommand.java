@@ -59,6 +59,7 @@ public final class ReportCommand implements Subcommand {
     CheckResult result =
         context
             .client()
+            .policies()
             .report(
                 new CheckReport(
                     context.revision(preview),

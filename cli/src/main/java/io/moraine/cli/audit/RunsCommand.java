@@ -36,7 +36,7 @@ final class RunsCommand implements Subcommand {
     String target = context.revision(branch);
     Output output = context.output();
     output.results(
-        maxCount.fetch(page -> context.client().checkRunsOfBranch(target, page)),
+        maxCount.fetch(page -> context.client().policies().checkRunsOfBranch(target, page)),
         run -> output.line(line(run)));
   }
 

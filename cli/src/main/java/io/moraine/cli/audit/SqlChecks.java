@@ -53,6 +53,7 @@ public final class SqlChecks {
           runs
               ? context
                   .client()
+                  .policies()
                   .report(report(context, storage, preview, check.name(), requireNonNull(sql)))
               : check);
     }

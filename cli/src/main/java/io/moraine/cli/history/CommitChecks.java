@@ -21,7 +21,8 @@ final class CommitChecks {
   static List<CheckResult> fetch(Context context, String commit) {
     List<CheckRun> runs = new ArrayList<>();
     try {
-      MoraineClient.<CheckRun>all(page -> context.client().checkRunsOfCommit(commit, page))
+      MoraineClient.<CheckRun>all(
+              page -> context.client().policies().checkRunsOfCommit(commit, page))
           .forEach(runs::add);
     } catch (MoraineException e) {
       if (!e.code().equals("STORAGE_FAILURE")) {

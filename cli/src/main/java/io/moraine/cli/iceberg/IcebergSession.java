@@ -93,7 +93,7 @@ public final class IcebergSession {
           "Make a branch there: " + context.suggest("switch", "-c", "NAME", name));
     }
     // The server would refuse too, but only after all files were written.
-    if (!context.client().protection(name).directWrites()) {
+    if (!context.client().policies().protection(name).directWrites()) {
       throw new Failure(
           "BRANCH_PROTECTED",
           name + " is protected: only merges move it",

@@ -23,7 +23,7 @@ final class CancelCommand implements Subcommand {
 
   @Override
   public void run(Context context) {
-    Job job = Waiting.await(context, context.client().cancelJob(id));
+    Job job = Waiting.await(context, context.client().jobs().cancel(id));
     Line text =
         job.state() == JobState.CANCELLED
             ? Line.of("Cancelled job ", job.id(), ": ", JobView.title(job))

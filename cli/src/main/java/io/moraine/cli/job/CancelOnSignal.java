@@ -39,7 +39,7 @@ final class CancelOnSignal implements AutoCloseable {
       return;
     }
     try {
-      context.clientBuilder().timeout(PATIENCE).build().cancelJob(id);
+      context.clientBuilder().timeout(PATIENCE).build().jobs().cancel(id);
       if (!awaited(closed, false)) {
         output.note("Job ", id, " is still stopping: ", context.suggest("jobs", "wait", id));
       }

@@ -89,6 +89,6 @@ public final class CompactCommand implements Subcommand {
             targetFileSize,
             all,
             dryRun);
-    starting.start(context, client -> client.startCompact(request));
+    starting.start(context, client -> client.jobs().startCompact(request));
   }
 }

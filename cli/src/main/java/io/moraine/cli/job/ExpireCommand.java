@@ -53,6 +53,6 @@ public final class ExpireCommand implements Subcommand {
   @Override
   public void run(Context context) {
     var request = new ExpireRequest(table, context.currentRef().name(), olderThan, keep, dryRun);
-    starting.start(context, client -> client.startExpire(request));
+    starting.start(context, client -> client.jobs().startExpire(request));
   }
 }

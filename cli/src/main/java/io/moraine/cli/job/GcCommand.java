@@ -62,7 +62,7 @@ public final class GcCommand implements Subcommand {
 
   @Override
   public void run(Context context) {
-    starting.start(context, client -> client.startGc(request()));
+    starting.start(context, client -> client.jobs().startGc(request()));
   }
 
   private GcRequest request() {

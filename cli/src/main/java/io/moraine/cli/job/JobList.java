@@ -51,7 +51,8 @@ final class JobList {
                 page ->
                     context
                         .client()
-                        .jobs(kind, wanted, new PageRequest(pageSize, page.pageToken())))
+                        .jobs()
+                        .list(kind, wanted, new PageRequest(pageSize, page.pageToken())))
             .limit(count)
             .toList();
     context.output().result(jobs, () -> print(jobs, context.output()));

@@ -20,7 +20,7 @@ import picocli.CommandLine.Command;
 final class SchedulesCommand implements Subcommand {
   @Override
   public void run(Context context) {
-    List<Schedule> schedules = MoraineClient.all(context.client()::schedules).toList();
+    List<Schedule> schedules = MoraineClient.all(context.client().jobs()::schedules).toList();
     context.output().result(schedules, () -> print(schedules, context.output()));
   }
 

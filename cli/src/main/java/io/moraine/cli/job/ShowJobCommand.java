@@ -21,7 +21,7 @@ final class ShowJobCommand implements Subcommand {
 
   @Override
   public void run(Context context) {
-    Job job = context.client().job(id);
+    Job job = context.client().jobs().get(id);
     Output output = context.output();
     output.result(
         job,

@@ -2,7 +2,6 @@ package io.moraine.cli.job;
 
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Subcommand;
-import io.moraine.client.MoraineClient;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -18,6 +17,6 @@ public final class VerifyCommand implements Subcommand {
 
   @Override
   public void run(Context context) {
-    starting.start(context, MoraineClient::startVerify);
+    starting.start(context, client -> client.jobs().startVerify());
   }
 }

@@ -19,6 +19,6 @@ final class WaitCommand implements Subcommand {
 
   @Override
   public void run(Context context) {
-    Waiting.toTheEnd(context, context.client().job(id));
+    Waiting.toTheEnd(context, context.client().jobs().get(id));
   }
 }

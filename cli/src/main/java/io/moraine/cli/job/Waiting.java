@@ -38,7 +38,8 @@ final class Waiting {
     try {
       return context
           .client()
-          .awaitJob(started.id(), job -> context.output().progress(JobView.status(job)));
+          .jobs()
+          .await(started.id(), job -> context.output().progress(JobView.status(job)));
     } catch (MoraineException e) {
       throw new Failure(
           e.code(),

@@ -58,9 +58,12 @@ public final class ApplyCommand implements Subcommand {
   @Override
   public void run(Context context) {
     String text = read();
-    long before = context.client().policy().version();
+    long before = context.client().policies().get().version();
     Policy policy =
-        context.client().applyPolicy(new PolicyRequest(text, message, expectedVersion, dryRun));
+        context
+            .client()
+            .policies()
+            .apply(new PolicyRequest(text, message, expectedVersion, dryRun));
     Output output = context.output();
     output.result(
         policy,

@@ -25,7 +25,7 @@ public final class PolicyLogCommand implements Subcommand {
   public void run(Context context) {
     Output output = context.output();
     output.results(
-        count.fetch(context.client()::policies),
+        count.fetch(context.client().policies()::versions),
         policy ->
             output.line(
                 Style.COMMIT.of("version " + policy.version()),

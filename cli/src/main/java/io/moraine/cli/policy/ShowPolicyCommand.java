@@ -25,7 +25,10 @@ public final class ShowPolicyCommand implements Subcommand {
 
   @Override
   public void run(Context context) {
-    Policy policy = version == null ? context.client().policy() : context.client().policy(version);
+    Policy policy =
+        version == null
+            ? context.client().policies().get()
+            : context.client().policies().get(version);
     Output output = context.output();
     output.result(
         policy,

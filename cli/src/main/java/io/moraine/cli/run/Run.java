@@ -58,7 +58,7 @@ final class Run {
     }
     boolean isNested =
         context.environment().get(JobEnvironment.RUN_BRANCH).equals(Optional.of(target));
-    if (!isNested && context.client().protection(target).directWrites()) {
+    if (!isNested && context.client().policies().protection(target).directWrites()) {
       output.warning(
           target, " allows direct writes, so a job that ignores its environment can write there");
       output.hint("A policy with `direct-writes: false` protects it: see `moraine policy --help`.");

@@ -52,7 +52,8 @@ final class AddCommand implements Subcommand {
   public void run(Context context) {
     List<EventType> types =
         events == null ? null : events.stream().map(AddCommand::eventType).toList();
-    Webhook added = context.client().addWebhook(new WebhookRequest(name, target, branch, types));
+    Webhook added =
+        context.client().webhooks().add(new WebhookRequest(name, target, branch, types));
     Output output = context.output();
     output.result(
         added,

@@ -31,7 +31,7 @@ final class DeliveriesCommand implements Subcommand {
   public void run(Context context) {
     Output output = context.output();
     output.results(
-        maxCount.fetch(page -> context.client().webhookDeliveries(name, page)),
+        maxCount.fetch(page -> context.client().webhooks().deliveries(name, page)),
         delivery -> output.line(line(delivery)));
   }
 

@@ -22,7 +22,7 @@ import picocli.CommandLine.Command;
 final class ListCommand implements Subcommand {
   @Override
   public void run(Context context) {
-    List<Webhook> hooks = MoraineClient.all(context.client()::webhooks).toList();
+    List<Webhook> hooks = MoraineClient.all(context.client().webhooks()::list).toList();
     Output output = context.output();
     output.result(hooks, () -> print(hooks, output));
   }

@@ -18,7 +18,7 @@ final class RemoveCommand implements Subcommand {
 
   @Override
   public void run(Context context) {
-    Webhook removed = context.client().removeWebhook(name);
+    Webhook removed = context.client().webhooks().remove(name);
     context.output().result(removed, () -> context.output().line("Removed the webhook ", name));
   }
 }

@@ -58,7 +58,7 @@ class JobsIT {
 
   @AfterEach
   void removePolicy() {
-    client.applyPolicy(PolicyRequest.of("branches: {}"));
+    client.policies().apply(PolicyRequest.of("branches: {}"));
   }
 
   @Test
@@ -67,30 +67,34 @@ class JobsIT {
     rest.createTable("t");
     rest.createView("v");
     CompactRequest compact = CompactRequest.of("db.t", "refusals");
-    List<String> before = client.jobs(ALL).items().stream().map(Job::id).toList();
+    List<String> before = client.jobs().list(ALL).items().stream().map(Job::id).toList();
 
     refused(
-        404, "TABLE_NOT_FOUND", () -> client.startCompact(CompactRequest.of("db.u", "refusals")));
-    refused(404, "REF_NOT_FOUND", () -> client.startExpire(ExpireRequest.of("db.t", "refusal")));
+        404,
+        "TABLE_NOT_FOUND",
+        () -> client.jobs().startCompact(CompactRequest.of("db.u", "refusals")));
+    refused(
+        404, "REF_NOT_FOUND", () -> client.jobs().startExpire(ExpireRequest.of("db.t", "refusal")));
     refused(
         400,
         "READ_ONLY_REVISION",
-        () -> client.startExpire(ExpireRequest.of("db.t", "refusals~1")));
-    refused(404, "JOB_NOT_FOUND", () -> client.cancelJob("99999999999999999999"));
+        () -> client.jobs().startExpire(ExpireRequest.of("db.t", "refusals~1")));
+    refused(404, "JOB_NOT_FOUND", () -> client.jobs().cancel("99999999999999999999"));
     Stream.<Runnable>of(
-            () -> client.startCompact(CompactRequest.of("db.v", "refusals")),
-            () -> client.startCompact(compact.zorderedBy()),
-            () -> client.startCompact(compact.withTargetFileSize("big")),
-            () -> client.startCompact(compact.withWhere("nope > 1")),
-            () -> client.startCompact(compact.sortedBy("nope")),
-            () -> client.startExpire(ExpireRequest.of("db.t", "refusals").withKeep(0)),
-            () -> client.startExpire(ExpireRequest.of("db.t", "refusals").withOlderThan("5")),
-            () -> client.startGc(GcRequest.defaults().withGrace("1w")),
-            () -> client.startGc(GcRequest.defaults().withRetain("a b", "1d")),
-            () -> client.jobs("vacuum", null, ALL))
+            () -> client.jobs().startCompact(CompactRequest.of("db.v", "refusals")),
+            () -> client.jobs().startCompact(compact.zorderedBy()),
+            () -> client.jobs().startCompact(compact.withTargetFileSize("big")),
+            () -> client.jobs().startCompact(compact.withWhere("nope > 1")),
+            () -> client.jobs().startCompact(compact.sortedBy("nope")),
+            () -> client.jobs().startExpire(ExpireRequest.of("db.t", "refusals").withKeep(0)),
+            () ->
+                client.jobs().startExpire(ExpireRequest.of("db.t", "refusals").withOlderThan("5")),
+            () -> client.jobs().startGc(GcRequest.defaults().withGrace("1w")),
+            () -> client.jobs().startGc(GcRequest.defaults().withRetain("a b", "1d")),
+            () -> client.jobs().list("vacuum", null, ALL))
         .forEach(request -> refused(400, "INVALID_REQUEST", request::run));
     assertThat(rest.post("/api/v1/jobs/gc", "{'dryrun':true}").status()).isEqualTo(400);
-    assertThat(client.jobs(ALL).items())
+    assertThat(client.jobs().list(ALL).items())
         .filteredOn(job -> !job.scheduled())
         .map(Job::id)
         .isSubsetOf(before);
@@ -107,7 +111,7 @@ class JobsIT {
             expire-snapshots: [{table: db.u, every: 1d}]
         """;
 
-    assertThat(client.applyPolicy(PolicyRequest.of(policy)).warnings())
+    assertThat(client.policies().apply(PolicyRequest.of(policy)).warnings())
         .satisfiesExactly(
             first -> assertThat(first).contains("would fail on db.t", "no column nope"),
             second -> assertThat(second).endsWith("expire db.u on doubts matches no table yet"));
@@ -115,11 +119,16 @@ class JobsIT {
 
   @Test
   void aCollectionTakesWhatItIsNotToldFromThePolicy() {
-    client.applyPolicy(
-        PolicyRequest.of(
-            "{gc: {retain: 9d, grace: 48h}, branches: {'a*': {retain: 1d}, b: {retain: 2d}}}"));
+    client
+        .policies()
+        .apply(
+            PolicyRequest.of(
+                "{gc: {retain: 9d, grace: 48h}, branches: {'a*': {retain: 1d}, b: {retain: 2d}}}"));
 
-    refused(404, "REF_NOT_FOUND", () -> client.startGc(GcRequest.defaults().withRetain("b", "3d")));
+    refused(
+        404,
+        "REF_NOT_FOUND",
+        () -> client.jobs().startGc(GcRequest.defaults().withRetain("b", "3d")));
     assertThat(run(GcRequest.defaults().withRetain("mian*", "3d").asDryRun()).warnings())
         .singleElement()
         .asString()
@@ -139,17 +148,18 @@ class JobsIT {
     rest.createTable("a");
     rest.append("a", 1);
     rest.createTable("b");
-    client.applyPolicy(
-        PolicyRequest.of("branches: {scheduled: {compact: [{table: 'db.*', every: 1s}]}}"));
+    client
+        .policies()
+        .apply(PolicyRequest.of("branches: {scheduled: {compact: [{table: 'db.*', every: 1s}]}}"));
 
     await(() -> endedCompactions().size() >= 3);
     assertThat(endedCompactions()).endsWith("db.a failed", "db.b succeeded", "db.a failed");
-    assertThat(client.schedules(ALL).items())
+    assertThat(client.jobs().schedules(ALL).items())
         .singleElement()
         .matches(schedule -> schedule.lastRun() != null && schedule.every().equals("1s"));
-    assertThat(client.protection("scheduled").directWrites()).isTrue();
-    client.applyPolicy(PolicyRequest.of("branches: {}"));
-    await(() -> client.jobs(ALL).items().stream().allMatch(job -> job.state().hasEnded()));
+    assertThat(client.policies().protection("scheduled").directWrites()).isTrue();
+    client.policies().apply(PolicyRequest.of("branches: {}"));
+    await(() -> client.jobs().list(ALL).items().stream().allMatch(job -> job.state().hasEnded()));
     // Its snapshot names a file that never was, which would stop every collection.
     client.deleteRef(RefType.BRANCH, "scheduled");
     run(EVERYTHING);
@@ -163,7 +173,7 @@ class JobsIT {
     assertThat(client.reflog("own", ALL).items().get(0).message()).contains("its lifetime ended");
     assertThat(client.restoreRef(RefType.BRANCH, "own").expiry()).isNull();
 
-    client.applyPolicy(PolicyRequest.of("branches: {'short/*': {expire-when-idle: 1s}}"));
+    client.policies().apply(PolicyRequest.of("branches: {'short/*': {expire-when-idle: 1s}}"));
     assertThat(client.createBranch("short/gone", "main").expiry().rule()).isEqualTo("short/*");
     await(() -> !branches().contains("short/gone"));
     assertThat(client.ref("short/kept").expiry().whenIdle()).isEqualTo("1h");
@@ -177,10 +187,12 @@ class JobsIT {
   void webhooksAndCheckRunsOutliveTheCommitsThatTheyName() {
     try (Receiver receiver = Receiver.start()) {
       receiver.answer(request -> 503);
-      client.addWebhook(
-          new WebhookRequest("late", receiver.url("/"), "old", List.of(EventType.values())));
-      client.applyPolicy(
-          PolicyRequest.of("branches: {main: {checks: [{name: c, external: true}]}}"));
+      client
+          .webhooks()
+          .add(new WebhookRequest("late", receiver.url("/"), "old", List.of(EventType.values())));
+      client
+          .policies()
+          .apply(PolicyRequest.of("branches: {main: {checks: [{name: c, external: true}]}}"));
       Rest rest = Rest.onNewBranch(server, "old");
       rest.createTable("t");
       String head = rest.tip().id();
@@ -191,13 +203,13 @@ class JobsIT {
       refused(410, "PAST_RETENTION", () -> client.commit(head));
       refused(410, "PAST_RETENTION", () -> client.restoreRef(RefType.BRANCH, "old"));
       assertThat(client.reflog("old", ALL).items()).hasSize(4);
-      assertThat(client.checkRunsOfCommit(preview, ALL).items()).hasSize(1);
-      assertThat(client.checkRunsOfBranch("main", ALL).items()).hasSize(1);
+      assertThat(client.policies().checkRunsOfCommit(preview, ALL).items()).hasSize(1);
+      assertThat(client.policies().checkRunsOfBranch("main", ALL).items()).hasSize(1);
       receiver.answer(request -> 200);
       await(() -> receiver.requests().stream().anyMatch(r -> r.event().type() == EventType.DELETE));
       assertThat(receiver.requests().stream().map(request -> request.event().type()))
           .endsWith(EventType.CREATE, EventType.COMMIT, EventType.COMMIT, EventType.DELETE);
-      client.removeWebhook("late");
+      client.webhooks().remove("late");
     }
   }
 
@@ -219,13 +231,13 @@ class JobsIT {
   }
 
   private static Job run(GcRequest request) {
-    Job job = client.awaitJob(client.startGc(request).id());
+    Job job = client.jobs().await(client.jobs().startGc(request).id());
     assertThat(job.state()).as("%s", job.error()).isEqualTo(JobState.SUCCEEDED);
     return job;
   }
 
   private static List<String> endedCompactions() {
-    return client.jobs("compact", null, ALL).items().stream()
+    return client.jobs().list("compact", null, ALL).items().stream()
         .filter(job -> job.scheduled() && job.state().hasEnded())
         .map(job -> job.table() + " " + job.state().word())
         .toList();

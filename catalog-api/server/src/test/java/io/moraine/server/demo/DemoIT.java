@@ -40,7 +40,7 @@ class DemoIT {
           .containsSubsequence("WRITE", "AUDIT", "FAIL", "refused", "FIX", "PUBLISH", "ok")
           .contains("export MORAINE_URL=", "cache-enabled=false", "load_catalog(");
       assertThat(demo.out().substring(demo.out().indexOf("FIX"))).doesNotContain("FAIL");
-      assertThat(client.protection("main").directWrites()).isFalse();
+      assertThat(client.policies().protection("main").directWrites()).isFalse();
       assertThat(demo.out())
           .containsPattern("FAIL +positive-amounts +5 ")
           .containsPattern("FAIL +known-customers +5 ");
@@ -56,7 +56,7 @@ class DemoIT {
       // On a fast machine the killed run may have got as far as its merge.
       long days = rows(client, "main").get("sales.daily_revenue");
 
-      assertThat(client.policy().version()).isEqualTo(1);
+      assertThat(client.policies().get().version()).isEqualTo(1);
       assertThat(days).isBetween(3L, 4L);
       assertThat(rows(client, "main~" + (days - 2))).isEqualTo(first);
       assertFiguresAreTrue(demo.out(), client, "demo/2026-03-0" + days);
@@ -87,7 +87,10 @@ class DemoIT {
   @Test
   void leavesSomeoneElsesPolicyAlone() {
     try (MoraineServer server = MoraineServer.start(folder)) {
-      server.client().applyPolicy(PolicyRequest.of("branches: {prod: {direct-writes: false}}"));
+      server
+          .client()
+          .policies()
+          .apply(PolicyRequest.of("branches: {prod: {direct-writes: false}}"));
     }
 
     assertStops("this catalog has a policy of its own");

@@ -137,8 +137,9 @@ class GcRaceIT {
     merges.release();
     client.deleteRef(RefType.BRANCH, branch);
     switch (random.nextInt(4)) {
-      case 0 -> client.startCompact(CompactRequest.of(NAME, "main"));
-      case 1 -> client.startExpire(ExpireRequest.of(NAME, "main").withOlderThan("0").withKeep(1));
+      case 0 -> client.jobs().startCompact(CompactRequest.of(NAME, "main"));
+      case 1 ->
+          client.jobs().startExpire(ExpireRequest.of(NAME, "main").withOlderThan("0").withKeep(1));
       default -> {}
     }
   }
@@ -165,7 +166,7 @@ class GcRaceIT {
   }
 
   private void collect(GcRequest request) {
-    Job job = client.awaitJob(client.startGc(request).id());
+    Job job = client.jobs().await(client.jobs().startGc(request).id());
     assertThat(job.state()).as("%s", job.error()).isEqualTo(JobState.SUCCEEDED);
     freedFiles.addAndGet(job.result().gc().freed().files());
   }
@@ -185,7 +186,8 @@ class GcRaceIT {
       }
       assertThat(read(revision)).doesNotHaveDuplicates();
     }
-    assertThat(client.awaitJob(client.startVerify().id()).result().verify().problems()).isEmpty();
+    assertThat(client.jobs().await(client.jobs().startVerify().id()).result().verify().problems())
+        .isEmpty();
   }
 
   private List<Long> read(String revision) throws IOException {

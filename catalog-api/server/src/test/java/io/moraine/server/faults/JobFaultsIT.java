@@ -35,32 +35,35 @@ class JobFaultsIT {
           200,
           engine.commit(
               "held", Engine.step(1).replace("file:///never-opened.avro", "s3://slow/list.avro")));
-      assertThat(client.jobs(PageRequest.first(1)).items()).isEmpty();
+      assertThat(client.jobs().list(PageRequest.first(1)).items()).isEmpty();
       assertThat(data.resolve("records")).doesNotExist();
 
-      String running = client.startCompact(HELD).id();
+      String running = client.jobs().startCompact(HELD).id();
       bucket.awaitUploads(1);
-      String waiting = client.startGc(GcRequest.defaults()).id();
+      String waiting = client.jobs().startGc(GcRequest.defaults()).id();
       for (int round = 0; round < 3; round++) {
-        Job quick = client.awaitJob(client.startExpire(ExpireRequest.of("db.quick", "main")).id());
+        Job quick =
+            client
+                .jobs()
+                .await(client.jobs().startExpire(ExpireRequest.of("db.quick", "main")).id());
         assertThat(quick.state()).isEqualTo(JobState.SUCCEEDED);
       }
-      assertThat(client.jobs("expire", null, PageRequest.first(9)).items()).hasSize(2);
+      assertThat(client.jobs().list("expire", null, PageRequest.first(9)).items()).hasSize(2);
 
-      client.applyPolicy(PolicyRequest.of("{branches: {}, gc: {every: 1s, retain: 6m}}"));
+      client.policies().apply(PolicyRequest.of("{branches: {}, gc: {every: 1s, retain: 6m}}"));
       while (ids(client, JobState.QUEUED).size() < 2) {
         Thread.sleep(20);
       }
       String mistaken = ids(client, JobState.QUEUED).get(0);
-      client.applyPolicy(PolicyRequest.of("{branches: {}, gc: {every: 1d, retain: 180d}}"));
-      assertThat(client.awaitJob(mistaken).cancelledBy()).isEqualTo("a change of the policy");
+      client.policies().apply(PolicyRequest.of("{branches: {}, gc: {every: 1d, retain: 180d}}"));
+      assertThat(client.jobs().await(mistaken).cancelledBy()).isEqualTo("a change of the policy");
 
-      String cancelled = client.startVerify().id();
-      assertThatThrownBy(client::startVerify)
+      String cancelled = client.jobs().startVerify().id();
+      assertThatThrownBy(client.jobs()::startVerify)
           .isInstanceOfSatisfying(
               MoraineException.class, e -> assertThat(e.status()).isEqualTo(429))
           .hasMessageContaining("max-job-queue");
-      assertThat(client.cancelJob(cancelled).state()).isEqualTo(JobState.CANCELLED);
+      assertThat(client.jobs().cancel(cancelled).state()).isEqualTo(JobState.CANCELLED);
       assertThat(ids(client, JobState.RUNNING)).containsExactly(running);
       assertThat(ids(client, JobState.QUEUED)).containsExactly(waiting);
 
@@ -69,11 +72,11 @@ class JobFaultsIT {
       client = server.client();
       assertThat(ids(client, JobState.INTERRUPTED)).containsExactly(waiting, running);
       assertThat(ids(client, JobState.RUNNING)).isEmpty();
-      assertThat(client.cancelJob(running).state()).isEqualTo(JobState.INTERRUPTED);
-      assertThat(client.job(cancelled).cancelledBy()).isNotEmpty();
+      assertThat(client.jobs().cancel(running).state()).isEqualTo(JobState.INTERRUPTED);
+      assertThat(client.jobs().get(cancelled).cancelledBy()).isNotEmpty();
 
       bucket.acceptOnly(0);
-      Job failed = client.awaitJob(client.startCompact(HELD).id());
+      Job failed = client.jobs().await(client.jobs().startCompact(HELD).id());
       assertThat(Long.valueOf(failed.id())).isGreaterThan(Long.valueOf(cancelled));
       assertThat(failed.state()).isEqualTo(JobState.FAILED);
       assertThat(failed.error().code()).isEqualTo("STORAGE_FAILURE");
@@ -82,7 +85,7 @@ class JobFaultsIT {
 
   private static List<String> ids(MoraineClient client, JobState state) {
     return MoraineClient.<Job>all(
-            page -> client.jobs(null, state, new PageRequest(1, page.pageToken())))
+            page -> client.jobs().list(null, state, new PageRequest(1, page.pageToken())))
         .map(Job::id)
         .toList();
   }

@@ -350,11 +350,11 @@ class MutatedRequestsIT {
     if (path.equals("/api/v1/refs")) {
       rest.delete("/api/v1/refs?name=" + rest.revision() + "-tag");
     } else if (path.equals("/api/v1/webhooks")) {
-      MoraineClient.all(client::webhooks)
+      MoraineClient.all(client.webhooks()::list)
           .toList()
-          .forEach(hook -> client.removeWebhook(hook.name()));
+          .forEach(hook -> client.webhooks().remove(hook.name()));
     } else if (path.startsWith("/api/v1/jobs/")) {
-      client.awaitJob(client.jobs(PageRequest.first(1)).items().get(0).id());
+      client.jobs().await(client.jobs().list(PageRequest.first(1)).items().get(0).id());
     } else if (!client.ref(rest.revision()).commit().equals(start)) {
       client.reset(ResetRequest.of(rest.revision(), start));
     }

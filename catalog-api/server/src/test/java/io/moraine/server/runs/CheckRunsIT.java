@@ -37,8 +37,9 @@ class CheckRunsIT {
   static void start(@TempDir Path data) {
     server = MoraineServer.builder(data).flags("--keep-check-runs", Integer.toString(KEPT)).start();
     client = server.client();
-    client.applyPolicy(
-        PolicyRequest.of("branches: {'*-target': {checks: [{name: dbt, external: true}]}}"));
+    client
+        .policies()
+        .apply(PolicyRequest.of("branches: {'*-target': {checks: [{name: dbt, external: true}]}}"));
   }
 
   @AfterAll
@@ -50,7 +51,7 @@ class CheckRunsIT {
   void publishedRunsStayAndOthersMakeRoom() {
     MergeRequest merge = branches("kept");
     String preview = client.audit(merge).preview();
-    client.report(CheckReport.passed(preview, "dbt"));
+    client.policies().report(CheckReport.passed(preview, "dbt"));
     client.merge(merge);
     String published = client.ref("kept-target").commit();
     assertThat(outcomes("kept-target")).containsExactly("published", "reported", "audited");
@@ -62,12 +63,13 @@ class CheckRunsIT {
 
     assertThat(outcomes("kept-target"))
         .containsExactly("refused", "refused", "refused", "published");
-    CheckRun run = client.checkRunsOfCommit("kept-target", PageRequest.first(1)).items().get(0);
+    CheckRun run =
+        client.policies().checkRunsOfCommit("kept-target", PageRequest.first(1)).items().get(0);
     assertThat(run.commit()).isEqualTo(published);
     assertThat(run.checks())
         .extracting("name", "status")
         .containsExactly(tuple("dbt", CheckStatus.PASSED));
-    assertThat(client.checkRunsOfCommit("main", PageRequest.first(1)).items()).isEmpty();
+    assertThat(client.policies().checkRunsOfCommit("main", PageRequest.first(1)).items()).isEmpty();
     Rest rest = Rest.on(server, "main");
     rest.get("/api/v1/check-runs").expectCode(400, "INVALID_REQUEST");
     rest.get("/api/v1/check-runs?branch=typo").expectCode(404, "REF_NOT_FOUND");
@@ -78,23 +80,25 @@ class CheckRunsIT {
     try (Receiver receiver = Receiver.start()) {
       MergeRequest merge = branches("hook");
       receiver.answer(request -> 500);
-      client.addWebhook(new WebhookRequest("alerts", receiver.url("/"), "hook-target", null));
+      client.webhooks().add(new WebhookRequest("alerts", receiver.url("/"), "hook-target", null));
       Rest.on(server, "hook-target").createTable("before");
       String preview = client.audit(merge).preview();
-      client.report(
-          new CheckReport(
-              preview,
-              "dbt",
-              false,
-              1L,
-              "Late",
-              List.of("name"),
-              List.of(List.of("Ada")),
-              null,
-              null));
+      client
+          .policies()
+          .report(
+              new CheckReport(
+                  preview,
+                  "dbt",
+                  false,
+                  1L,
+                  "Late",
+                  List.of("name"),
+                  List.of(List.of("Ada")),
+                  null,
+                  null));
       Rest.on(server, "hook-target").createTable("after");
       for (int i = 0; i < KEPT; i++) {
-        client.report(CheckReport.passed(preview, "dbt"));
+        client.policies().report(CheckReport.passed(preview, "dbt"));
       }
       client.merge(merge);
 
@@ -114,7 +118,7 @@ class CheckRunsIT {
           .containsExactly(tuple("dbt", "Late", List.of()));
       assertThat(outcomes("hook-target"))
           .containsExactly("published", "reported", "reported", "reported");
-      client.removeWebhook("alerts");
+      client.webhooks().remove("alerts");
     }
   }
 
@@ -123,12 +127,13 @@ class CheckRunsIT {
     try (MoraineServer broken = MoraineServer.start(data)) {
       Files.createFile(data.resolve("records"));
       MoraineClient caller = broken.client();
-      caller.applyPolicy(
-          PolicyRequest.of("branches: {main: {checks: [{name: dbt, external: true}]}}"));
+      caller
+          .policies()
+          .apply(PolicyRequest.of("branches: {main: {checks: [{name: dbt, external: true}]}}"));
       Rest.onNewBranch(broken, "etl");
       MergeRequest merge = MergeRequest.of("etl", "main");
 
-      caller.report(CheckReport.passed(caller.audit(merge).preview(), "dbt"));
+      caller.policies().report(CheckReport.passed(caller.audit(merge).preview(), "dbt"));
       caller.merge(merge);
 
       assertThat(caller.commit("main").parents()).hasSize(2);
@@ -153,7 +158,8 @@ class CheckRunsIT {
   /** Read in pages of two. */
   private static List<String> outcomes(String branch) {
     return MoraineClient.<CheckRun>all(
-            page -> client.checkRunsOfBranch(branch, new PageRequest(2, page.pageToken())))
+            page ->
+                client.policies().checkRunsOfBranch(branch, new PageRequest(2, page.pageToken())))
         .map(CheckRun::outcome)
         .toList();
   }

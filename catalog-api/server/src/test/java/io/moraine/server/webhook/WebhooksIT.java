@@ -83,7 +83,9 @@ class WebhooksIT {
 
   @AfterEach
   void removeWebhooks() {
-    MoraineClient.all(client::webhooks).toList().forEach(hook -> client.removeWebhook(hook.name()));
+    MoraineClient.all(client.webhooks()::list)
+        .toList()
+        .forEach(hook -> client.webhooks().remove(hook.name()));
     heldAnswer.complete(200);
     receiver.close();
   }
@@ -156,7 +158,7 @@ class WebhooksIT {
         "a second attempt", () -> of("retry/good").size() == 2 && of("retry/bad").size() >= 2);
 
     assertThat(of("retry/bad")).map(Request::body).containsOnly(of("retry/bad").get(0).body());
-    assertThat(client.webhooks(PageRequest.first(1)).items().get(0).retrying()).isEqualTo(1);
+    assertThat(client.webhooks().list(PageRequest.first(1)).items().get(0).retrying()).isEqualTo(1);
 
     receiver.answer(request -> 200);
     receiver.awaitThat("all four", () -> deliveries("retry").size() == 4);
@@ -186,7 +188,7 @@ class WebhooksIT {
   @Test
   void afterAKillOnlyTheEventInFlightIsRepeated() {
     add("removed", receiver.url("/removed"), "crash", EventType.values());
-    client.removeWebhook("removed");
+    client.webhooks().remove("removed");
     receiver.answer(request -> request.event().data().sequence() < 3 ? 200 : heldAnswer.join());
     add("crash", receiver.url("/"), "crash", EventType.values());
     Rest branch = Rest.onNewBranch(server, "crash");
@@ -203,7 +205,7 @@ class WebhooksIT {
     List<Request> requests = receiver.await(6);
     assertThat(sequences(requests)).containsExactly(1L, 2L, 3L, 3L, 4L, 5L);
     assertThat(requests.get(3).body()).isEqualTo(requests.get(2).body());
-    assertThat(MoraineClient.all(client::webhooks))
+    assertThat(MoraineClient.all(client.webhooks()::list))
         .map(Webhook::name)
         .containsExactly("crash", "last");
   }
@@ -273,15 +275,15 @@ class WebhooksIT {
         .delete("/api/v1/webhooks?webhook=takne")
         .expectCode(404, "WEBHOOK_NOT_FOUND")
         .saying("takne");
-    assertThat(MoraineClient.all(client::webhooks)).hasSize(1);
+    assertThat(MoraineClient.all(client.webhooks()::list)).hasSize(1);
   }
 
   private static Webhook add(String name, String url, String branch, EventType... events) {
-    return client.addWebhook(new WebhookRequest(name, url, branch, List.of(events)));
+    return client.webhooks().add(new WebhookRequest(name, url, branch, List.of(events)));
   }
 
   private static List<WebhookDelivery> deliveries(String name) {
-    return client.webhookDeliveries(name, PageRequest.first(100)).items();
+    return client.webhooks().deliveries(name, PageRequest.first(100)).items();
   }
 
   private WebhookDelivery firstDelivery(String name) {
