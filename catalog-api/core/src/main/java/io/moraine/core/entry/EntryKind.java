@@ -24,6 +24,11 @@ public enum EntryKind {
     return code;
   }
 
+  /** The namespace whose grants decide about an entry of this kind: a namespace's is itself. */
+  public Name namespaceOf(Name name) {
+    return this == NAMESPACE || name.isTop() ? name : name.parent();
+  }
+
   public String title() {
     return title;
   }

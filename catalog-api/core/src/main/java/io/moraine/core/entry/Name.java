@@ -68,6 +68,12 @@ public record Name(List<String> parts) {
     return new Name(longer);
   }
 
+  /** Whether this is the namespace itself, or lies at any depth below it. */
+  public boolean isWithin(Name namespace) {
+    return parts.size() >= namespace.parts.size()
+        && parts.subList(0, namespace.parts.size()).equals(namespace.parts);
+  }
+
   public String last() {
     return parts.get(parts.size() - 1);
   }

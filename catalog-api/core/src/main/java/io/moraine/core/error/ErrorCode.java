@@ -8,6 +8,8 @@ public enum ErrorCode {
   REQUEST_TOO_LARGE,
   LOCATION_REFUSED,
   FOREIGN_ORIGIN,
+  UNAUTHENTICATED,
+  PERMISSION_DENIED,
   NO_SUCH_ROUTE,
   METHOD_NOT_ALLOWED,
   IDEMPOTENCY_KEY_REUSED,
@@ -25,6 +27,11 @@ public enum ErrorCode {
   METADATA_NOT_FOUND,
   WEBHOOK_NOT_FOUND,
   JOB_NOT_FOUND,
+  PRINCIPAL_NOT_FOUND,
+  TOKEN_NOT_FOUND,
+  GRANT_NOT_FOUND,
+  PLAN_NOT_FOUND,
+  PLAN_TASK_NOT_FOUND,
   NAME_TAKEN,
   CONTRADICTORY_UPDATE,
   COMMIT_CONFLICT,
@@ -40,8 +47,12 @@ public enum ErrorCode {
   STORAGE_FAILURE,
   INTERNAL;
 
-  /** Whether the same request could succeed later without anything else having changed. */
+  /** Whether the same request could succeed later without the catalog's contents having changed. */
   public boolean isTransient() {
-    return this == BUSY || this == SHUTTING_DOWN || this == STORAGE_FAILURE || this == INTERNAL;
+    return this == BUSY
+        || this == PERMISSION_DENIED
+        || this == SHUTTING_DOWN
+        || this == STORAGE_FAILURE
+        || this == INTERNAL;
   }
 }

@@ -152,8 +152,7 @@ public final class Namespaces {
    * to a merge this is a drop, a creation, and a rename of each table and view.
    */
   public Commit rename(WriteContext context, Name from, Name to) {
-    if (to.parts().size() > from.parts().size()
-        && to.parts().subList(0, from.parts().size()).equals(from.parts())) {
+    if (to.isWithin(from) && !to.equals(from)) {
       throw CatalogException.invalid("Cannot move the namespace %s into itself".formatted(from));
     }
     List<Bytes> locks =

@@ -2,6 +2,7 @@ package io.moraine.core.audit;
 
 import static io.moraine.core.testing.Row.row;
 
+import io.moraine.core.access.Access;
 import io.moraine.core.merge.MergeOptions;
 import io.moraine.core.merge.MergeOutcome;
 import io.moraine.core.policy.Policies;
@@ -55,7 +56,7 @@ abstract class GuardedLake {
   }
 
   static WriteContext overriding(String branch) {
-    return WriteContext.of(branch, new Caller("test", "test", "an outage"));
+    return WriteContext.of(branch, new Caller("test", "test", "an outage", Access.ALL));
   }
 
   Map<String, String> propertiesOf(String revision) {

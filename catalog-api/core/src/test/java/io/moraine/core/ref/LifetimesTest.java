@@ -4,6 +4,7 @@ import static io.moraine.core.testing.TestLake.CALLER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.moraine.core.access.Access;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
@@ -184,7 +185,7 @@ class LifetimesTest {
     apply("branches: {prod: {direct-writes: false}}");
 
     refused(ErrorCode.BRANCH_PROTECTED, () -> lake.catalog().refs().restore(ANY, "prod", CALLER));
-    lake.catalog().refs().restore(ANY, "prod", new Caller("me", "test", "a slip"));
+    lake.catalog().refs().restore(ANY, "prod", new Caller("me", "test", "a slip", Access.ALL));
     assertThat(lastMove("prod")).endsWith("(override: a slip)");
   }
 

@@ -23,7 +23,7 @@ final class SalesPolicy {
 
   /** Puts it in force. Throws rather than replace another policy, or lock others out of main. */
   static void apply(MoraineClient moraine) {
-    Policy current = moraine.policy();
+    Policy current = moraine.policies().get();
     if (current.text().equals(TEXT)) {
       return;
     }
@@ -34,6 +34,6 @@ final class SalesPolicy {
         .anyMatch(entry -> !entry.path().get(0).equals(SalesTable.NAMESPACE.level(0)))) {
       throw new IllegalStateException("main has other data, whose writers its policy would stop");
     }
-    moraine.applyPolicy(new PolicyRequest(TEXT, "Protect main", current.version(), null));
+    moraine.policies().apply(new PolicyRequest(TEXT, "Protect main", current.version(), null));
   }
 }

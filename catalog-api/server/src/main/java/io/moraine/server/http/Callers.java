@@ -3,6 +3,7 @@ package io.moraine.server.http;
 import static java.util.Objects.requireNonNullElse;
 
 import io.moraine.client.api.ApiHeaders;
+import io.moraine.core.access.Access;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.write.Caller;
 import io.vertx.ext.web.RoutingContext;
@@ -27,7 +28,11 @@ public final class Callers {
       throw CatalogException.invalid(
           "An author is one line of at most %d characters".formatted(MAX_NAME_CHARS));
     }
-    return new Caller(author.orElse(null), client(context), override(context));
+    return new Caller(author.orElse(null), client(context), override(context), accessOf(context));
+  }
+
+  public static Access accessOf(RoutingContext context) {
+    return Access.ALL;
   }
 
   private static @Nullable String override(RoutingContext context) {

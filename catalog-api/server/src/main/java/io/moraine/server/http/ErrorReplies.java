@@ -35,14 +35,24 @@ public final class ErrorReplies {
           new Mapping(400, "BadRequestException");
       // By this name Java clients throw what Iceberg's builders would have thrown in their process.
       case INVALID_METADATA -> new Mapping(400, "IllegalArgumentException");
-      case LOCATION_REFUSED, FOREIGN_ORIGIN, DEFAULT_BRANCH, BRANCH_PROTECTED ->
+      case UNAUTHENTICATED -> new Mapping(401, "NotAuthorizedException");
+      case PERMISSION_DENIED, LOCATION_REFUSED, FOREIGN_ORIGIN, DEFAULT_BRANCH, BRANCH_PROTECTED ->
           new Mapping(403, "ForbiddenException");
       case REF_NOT_FOUND -> new Mapping(404, "NoSuchWarehouseException");
       case NAMESPACE_NOT_FOUND -> new Mapping(404, "NoSuchNamespaceException");
       case TABLE_NOT_FOUND -> new Mapping(404, "NoSuchTableException");
       case VIEW_NOT_FOUND -> new Mapping(404, "NoSuchViewException");
-      case METADATA_NOT_FOUND, POLICY_NOT_FOUND, WEBHOOK_NOT_FOUND, JOB_NOT_FOUND, NO_SUCH_ROUTE ->
+      case METADATA_NOT_FOUND,
+          POLICY_NOT_FOUND,
+          WEBHOOK_NOT_FOUND,
+          JOB_NOT_FOUND,
+          PRINCIPAL_NOT_FOUND,
+          TOKEN_NOT_FOUND,
+          GRANT_NOT_FOUND,
+          NO_SUCH_ROUTE ->
           new Mapping(404, "NotFoundException");
+      case PLAN_NOT_FOUND -> new Mapping(404, "NoSuchPlanIdException");
+      case PLAN_TASK_NOT_FOUND -> new Mapping(404, "NoSuchPlanTaskException");
       case METHOD_NOT_ALLOWED -> new Mapping(405, "UnsupportedOperationException");
       case NAME_TAKEN, REF_EXISTS -> new Mapping(409, "AlreadyExistsException");
       case NAMESPACE_NOT_EMPTY -> new Mapping(409, "NamespaceNotEmptyException");
@@ -65,6 +75,9 @@ public final class ErrorReplies {
         thrown instanceof WebApplicationException routing
             ? ofRouting(routing, context)
             : CatalogException.from(thrown);
+    if (!Callers.accessOf(context).readsEverything()) {
+      failure = failure.withoutNamesFromTheCatalog();
+    }
     String request = context.request().method() + " " + context.request().path();
     if (failure.code() == ErrorCode.INTERNAL) {
       LOG.error(request + " failed", thrown);

@@ -7,12 +7,16 @@ import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
 import io.moraine.format.metadata.ClientDeletes;
 import io.moraine.format.storage.Locations;
+import io.moraine.server.identity.AuthOptions;
+import io.moraine.server.operations.OperationsOptions;
+import io.moraine.server.storage.StorageAccessOptions;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
@@ -39,7 +43,7 @@ public final class ServeOptions {
   @Option(
       names = "--host",
       paramLabel = "ADDRESS",
-      description = "A loopback address to listen on (default: 127.0.0.1).")
+      description = "The address to listen on; without --auth, only loopback (default: 127.0.0.1).")
   private @Nullable String host;
 
   @Option(
@@ -90,6 +94,10 @@ public final class ServeOptions {
       paramLabel = "N",
       description = "How many jobs of each kind stay on record (default: 1000).")
   private @Nullable String keepJobs;
+
+  @Mixin private AuthOptions auth = new AuthOptions();
+  @Mixin private StorageAccessOptions storageAccess = new StorageAccessOptions();
+  @Mixin private OperationsOptions operations = new OperationsOptions();
 
   @Option(
       names = "--config",
@@ -148,6 +156,9 @@ public final class ServeOptions {
             .number("keep-check-runs", 1, 1_000_000)
             .map(Long::intValue)
             .orElse(DEFAULT_RUNS_KEPT),
-        sources.number("keep-jobs", 1, 1_000_000).map(Long::intValue).orElse(DEFAULT_JOBS_KEPT));
+        sources.number("keep-jobs", 1, 1_000_000).map(Long::intValue).orElse(DEFAULT_JOBS_KEPT),
+        auth.resolve(sources),
+        storageAccess.resolve(sources),
+        operations.resolve(sources));
   }
 }

@@ -6,9 +6,7 @@ import io.moraine.core.Catalog;
 import io.moraine.core.CatalogSettings;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
-import io.moraine.core.error.Limit;
 import io.moraine.format.storage.WarehouseException;
-import io.moraine.server.http.LoopbackGuard;
 import io.moraine.server.records.Database;
 import io.moraine.versionstore.encoding.CorruptRecordException;
 import io.moraine.versionstore.ref.RefFeed;
@@ -20,13 +18,7 @@ import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.vertx.http.HttpServer;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
-import java.io.IOException;
-import java.net.Inet6Address;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.net.URI;
-import java.net.UnknownHostException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.Executors;
@@ -45,7 +37,6 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class Server implements QuarkusApplication {
   private static final Duration RECEIPT_SWEEP_INTERVAL = Duration.ofHours(1);
-  private static final int MAX_THREADS = 10_000;
 
   /**
    * Longer than {@code quarkus.shutdown.timeout}, for which requests may go on, and the wait for
@@ -58,7 +49,7 @@ public final class Server implements QuarkusApplication {
 
   private record Prepared(
       ServerSettings settings,
-      InetAddress address,
+      Listener listener,
       Catalog catalog,
       RefFeed feed,
       Database database,
@@ -77,8 +68,7 @@ public final class Server implements QuarkusApplication {
    * @param whenReady runs on a thread of its own; if it fails, the server stops and this throws
    */
   public static int run(ServerSettings settings, Consumer<URI> whenReady) {
-    InetAddress address = loopbackAddress(settings.host());
-    checkFree(address, settings.port());
+    Listener listener = Listener.of(settings);
     AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     AtomicInteger exitCode = new AtomicInteger();
     try (Shutdown shutdown = Shutdown.delayedFor(CLOSE_TIMEOUT);
@@ -97,13 +87,13 @@ public final class Server implements QuarkusApplication {
       prepared =
           new Prepared(
               settings,
-              address,
+              listener,
               catalog,
               feed,
               database,
               shutdown,
               url -> inBackground(() -> whenReady.accept(url), stopServer));
-      configureQuarkus(address, settings, database);
+      configureQuarkus(listener, settings, database);
       Quarkus.run(Server.class, (code, thrown) -> exitCode.set(code));
     }
     Throwable thrown = failure.get();
@@ -121,16 +111,12 @@ public final class Server implements QuarkusApplication {
   }
 
   private static void configureQuarkus(
-      InetAddress address, ServerSettings settings, Database database) {
+      Listener listener, ServerSettings settings, Database database) {
     System.setProperty("quarkus.datasource.jdbc.url", database.url());
-    System.setProperty("quarkus.http.host", address.getHostAddress());
-    System.setProperty("quarkus.http.port", String.valueOf(settings.port()));
+    listener.configureQuarkus();
+    settings.operations().configureQuarkus(settings.catalog().limits());
     // Quarkus would refuse a malformed URL without saying why. RequestForms does say.
     System.setProperty("vertx.disableURIValidation", "true");
-    // Writers wait on worker threads. Readers must still find one when a branch's queue is full.
-    long threads = 100 + 2L * settings.catalog().limits().of(Limit.BRANCH_QUEUE);
-    System.setProperty(
-        "quarkus.thread-pool.max-threads", String.valueOf(Math.min(threads, MAX_THREADS)));
   }
 
   private static Catalog openCatalog(Storage storage, CatalogSettings settings) {
@@ -141,37 +127,6 @@ public final class Server implements QuarkusApplication {
           .withHint("Check --warehouse and the --io properties.");
     } catch (StorageException | CorruptRecordException e) {
       throw DataFolder.storeFailure(e);
-    }
-  }
-
-  private static InetAddress loopbackAddress(String host) {
-    String hint = "Use 127.0.0.1, localhost or ::1.";
-    try {
-      if (LoopbackGuard.isLoopbackName(host) || host.equals("::1")) {
-        // A hosts file can give localhost any address.
-        InetAddress address = InetAddress.getByName(host);
-        if (address.isLoopbackAddress()) {
-          return address;
-        }
-      }
-    } catch (UnknownHostException e) {
-      throw CatalogException.invalid("'%s' is not an address of this machine".formatted(host))
-          .withHint(hint);
-    }
-    throw CatalogException.invalid(
-            "Refusing to listen on %s: without authentication, anyone who reached it could change all data"
-                .formatted(host))
-        .withHint(hint);
-  }
-
-  private static void checkFree(InetAddress address, int port) {
-    try (ServerSocket probe = new ServerSocket()) {
-      probe.bind(new InetSocketAddress(address, port));
-    } catch (IOException e) {
-      throw CatalogException.invalid(
-              "Cannot listen on port %d of %s: %s"
-                  .formatted(port, address.getHostAddress(), e.getMessage()))
-          .withHint("Stop the program that uses the port, or choose another with --port.");
     }
   }
 
@@ -215,9 +170,7 @@ public final class Server implements QuarkusApplication {
       long seconds = RECEIPT_SWEEP_INTERVAL.toSeconds();
       upkeep.scheduleWithFixedDelay(
           () -> sweepReceipts(running.catalog()), seconds / 60, seconds, TimeUnit.SECONDS);
-      String host =
-          running.address() instanceof Inet6Address ? "[::1]" : running.address().getHostAddress();
-      URI url = URI.create("http://%s:%s".formatted(host, http.getPort()));
+      URI url = running.listener().urlOf(http);
       System.out.println("Moraine is listening on " + url);
       running.whenReady().accept(url);
       Quarkus.waitForExit();

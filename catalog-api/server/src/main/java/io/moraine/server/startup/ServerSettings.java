@@ -1,6 +1,9 @@
 package io.moraine.server.startup;
 
 import io.moraine.core.CatalogSettings;
+import io.moraine.server.identity.AuthSettings;
+import io.moraine.server.operations.OperationsSettings;
+import io.moraine.server.storage.StorageAccessSettings;
 import java.nio.file.Path;
 
 /** All that a server is started with. */
@@ -10,4 +13,7 @@ public record ServerSettings(
     int port,
     CatalogSettings catalog,
     int unpublishedRunsKept,
-    int jobsKept) {}
+    int jobsKept,
+    AuthSettings auth,
+    StorageAccessSettings storageAccess,
+    OperationsSettings operations) {}

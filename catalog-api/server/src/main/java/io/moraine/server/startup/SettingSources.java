@@ -25,7 +25,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 
 /** Finds a setting: on the command line, else in the environment, else in the config file. */
-final class SettingSources {
+public final class SettingSources {
   private static final String MAP_SETTING = "io";
   private static final Pattern SCHEME = Pattern.compile("^(file:|[A-Za-z][A-Za-z0-9+.-]*://)");
 
@@ -44,7 +44,7 @@ final class SettingSources {
     return sources;
   }
 
-  Optional<String> text(String name) {
+  public Optional<String> text(String name) {
     List<String> values = given(name);
     Optional<String> value =
         values.isEmpty()
@@ -56,7 +56,7 @@ final class SettingSources {
     return value;
   }
 
-  Optional<Path> path(String name) {
+  public Optional<Path> path(String name) {
     return text(name).map(SettingSources::toPath);
   }
 
@@ -69,7 +69,7 @@ final class SettingSources {
     }
   }
 
-  Optional<Long> number(String name, long min, long max) {
+  public Optional<Long> number(String name, long min, long max) {
     return text(name)
         .map(
             value -> {
@@ -84,7 +84,7 @@ final class SettingSources {
             });
   }
 
-  boolean flag(String name) {
+  public boolean flag(String name) {
     String value = text(name).orElse("false");
     if (!value.matches("(?i)true|false")) {
       throw wrong("%s must be true or false, not '%s'".formatted(origin(name), value));
@@ -92,12 +92,12 @@ final class SettingSources {
     return Boolean.parseBoolean(value);
   }
 
-  Optional<String> location(String name) {
+  public Optional<String> location(String name) {
     return text(name).map(value -> toLocation(name, value));
   }
 
   /** A repeated flag, or values separated by commas. */
-  List<String> locations(String name) {
+  public List<String> locations(String name) {
     List<String> values = given(name).isEmpty() ? split(text(name)) : given(name);
     return values.stream().map(value -> toLocation(name, value)).toList();
   }
@@ -115,7 +115,7 @@ final class SettingSources {
   }
 
   /** Pairs from all three sources together; in the file each is a line {@code name.KEY=VALUE}. */
-  Map<String, String> map(String name) {
+  public Map<String, String> map(String name) {
     Map<String, String> pairs = new HashMap<>();
     file.forEach(
         (key, value) -> {
@@ -186,7 +186,7 @@ final class SettingSources {
   }
 
   /** A setting as the user wrote it, since a forgotten variable is hard to find. */
-  private String origin(String name) {
+  public String origin(String name) {
     if (!given(name).isEmpty()) {
       return "--" + name;
     }
@@ -201,7 +201,7 @@ final class SettingSources {
         .toList();
   }
 
-  private ParameterException wrong(String message) {
+  public ParameterException wrong(String message) {
     return new ParameterException(command, message);
   }
 }

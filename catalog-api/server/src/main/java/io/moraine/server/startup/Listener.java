@@ -1,0 +1,63 @@
+package io.moraine.server.startup;
+
+import io.moraine.core.error.CatalogException;
+import io.moraine.server.http.LoopbackGuard;
+import io.quarkus.vertx.http.HttpServer;
+import java.io.IOException;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.UnknownHostException;
+
+/** The address and port on which the server listens. */
+record Listener(InetAddress address, int port) {
+  /** Refuses an address that is not allowed, or not free. */
+  static Listener of(ServerSettings settings) {
+    InetAddress address = loopbackAddress(settings.host());
+    checkFree(address, settings.port());
+    return new Listener(address, settings.port());
+  }
+
+  void configureQuarkus() {
+    System.setProperty("quarkus.http.host", address.getHostAddress());
+    System.setProperty("quarkus.http.port", String.valueOf(port));
+  }
+
+  URI urlOf(HttpServer http) {
+    String host = address instanceof Inet6Address ? "[::1]" : address.getHostAddress();
+    return URI.create("http://%s:%s".formatted(host, http.getPort()));
+  }
+
+  private static InetAddress loopbackAddress(String host) {
+    String hint = "Use 127.0.0.1, localhost or ::1.";
+    try {
+      if (LoopbackGuard.isLoopbackName(host) || host.equals("::1")) {
+        // A hosts file can give localhost any address.
+        InetAddress address = InetAddress.getByName(host);
+        if (address.isLoopbackAddress()) {
+          return address;
+        }
+      }
+    } catch (UnknownHostException e) {
+      throw CatalogException.invalid("'%s' is not an address of this machine".formatted(host))
+          .withHint(hint);
+    }
+    throw CatalogException.invalid(
+            "Refusing to listen on %s: without authentication, anyone who reached it could change all data"
+                .formatted(host))
+        .withHint(hint);
+  }
+
+  private static void checkFree(InetAddress address, int port) {
+    try (ServerSocket probe = new ServerSocket()) {
+      probe.bind(new InetSocketAddress(address, port));
+    } catch (IOException e) {
+      throw CatalogException.invalid(
+              "Cannot listen on port %d of %s: %s"
+                  .formatted(port, address.getHostAddress(), e.getMessage()))
+          .withHint("Stop the program that uses the port, or choose another with --port.");
+    }
+  }
+}
