@@ -18,6 +18,7 @@
     <module>catalog-api/server</module>
     <module>catalog-api/bench</module>
     <module>cli</module>
+    <module>dist</module>
     <module>wap-examples</module>
     <module>architecture-test</module>
   </modules>

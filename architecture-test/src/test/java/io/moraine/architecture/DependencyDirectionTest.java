@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -22,6 +23,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Holds the compiled main code of every module to the layout in {@link Part}. */
 class DependencyDirectionTest {
   private static final Map<Part, JavaClasses> CLASSES = new EnumMap<>(Part.class);
+
+  /** No code of these is shipped. */
+  private static final Set<String> BUILD_TOOLS = Set.of("architecture-test", "dist", "fuzz");
 
   @BeforeAll
   static void readClassFiles() {
@@ -36,7 +40,7 @@ class DependencyDirectionTest {
     String pom = Files.readString(Project.root().resolve("pom.xml"));
 
     assertThat(Pattern.compile("<module>(.+)</module>").matcher(pom).results().map(m -> m.group(1)))
-        .filteredOn(module -> !module.equals("architecture-test"))
+        .filteredOn(module -> !BUILD_TOOLS.contains(module))
         .containsExactlyInAnyOrderElementsOf(Stream.of(Part.values()).map(Part::folder).toList());
   }
 
