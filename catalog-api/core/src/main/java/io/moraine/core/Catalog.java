@@ -1,5 +1,6 @@
 package io.moraine.core;
 
+import com.github.benmanes.caffeine.cache.stats.CacheStats;
 import io.moraine.core.audit.Auditor;
 import io.moraine.core.audit.Reports;
 import io.moraine.core.error.Limits;
@@ -25,12 +26,14 @@ import io.moraine.core.table.Relations;
 import io.moraine.core.table.Tables;
 import io.moraine.core.table.Views;
 import io.moraine.core.upkeep.Upkeep;
+import io.moraine.core.write.Activity;
 import io.moraine.core.write.BranchGate;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.FileWorkers;
 import io.moraine.core.write.Receipts;
 import io.moraine.format.metadata.MetadataFiles;
 import io.moraine.format.storage.ConfinedFileIO;
+import io.moraine.format.storage.TableFiles;
 import io.moraine.format.storage.Warehouse;
 import io.moraine.versionstore.VersionStore;
 import io.moraine.versionstore.storage.Storage;
@@ -42,6 +45,10 @@ public final class Catalog implements AutoCloseable {
   private final CatalogSettings settings;
   private final ConfinedFileIO io;
   private final FileWorkers workers = new FileWorkers();
+  private final Activity activity = new Activity();
+  private final VersionStore store;
+  private final MetadataFiles files;
+  private final TableFiles tableFiles;
   private final Revisions revisions;
   private final Receipts receipts;
   private final RefManager refs;
@@ -67,23 +74,23 @@ public final class Catalog implements AutoCloseable {
     this.settings = settings;
     Limits limits = settings.limits();
     long treeCacheBytes = settings.cacheBytes() / 3;
-    VersionStore store = VersionStore.open(storage, clock, treeCacheBytes);
+    store = VersionStore.open(storage, clock, treeCacheBytes);
     io =
         new ConfinedFileIO(
             Stream.concat(Stream.of(settings.warehouse()), settings.allowedLocations().stream())
                 .toList(),
             settings.ioProperties());
     Warehouse warehouse = Warehouse.open(settings.warehouse(), store.identity().id(), io);
-    MetadataFiles files = new MetadataFiles(warehouse, settings.cacheBytes() - treeCacheBytes);
+    files = new MetadataFiles(warehouse, settings.cacheBytes() - treeCacheBytes);
     policies = new Policies(store, limits, clock);
-    BranchGate gate = new BranchGate(store.identity().defaultBranch(), policies, limits);
-
     revisions = new Revisions(store);
+    tableFiles = new TableFiles(io, settings.tableReach());
+    BranchGate gate = new BranchGate(store, revisions.births(), policies, limits, activity);
     receipts = new Receipts(store, clock);
-    Committer committer = new Committer(store, revisions, gate, receipts, files, limits);
+    Committer committer = new Committer(store, revisions, gate, receipts, files, limits, activity);
     refs = new RefManager(store.refs(), revisions, gate, limits);
     namespaces = new Namespaces(revisions, committer, limits);
-    relations = new Relations(revisions, committer, limits);
+    relations = new Relations(revisions, committer, gate, limits);
     FieldIds fieldIds = new FieldIds(store, revisions.fence(), files);
     LateFiles lateFiles = new LateFiles(warehouse, workers, clock);
     tables =
@@ -99,18 +106,27 @@ public final class Catalog implements AutoCloseable {
             limits);
     views = new Views(relations, committer, warehouse, files, lateFiles);
     logs = new Logs(store.history(), revisions);
-    diffs = new Diffs(store.history(), revisions, files, io, workers);
-    rows = new Rows(revisions, files, io, limits, clock);
+    diffs = new Diffs(store.history(), revisions, files, tableFiles, workers);
+    rows = new Rows(revisions, files, tableFiles, limits, clock);
     reports = new Reports(store, revisions, policies, limits);
     Auditor auditor =
-        new Auditor(store, revisions, committer, policies, reports, files, io, limits, clock);
+        new Auditor(
+            store, revisions, committer, policies, reports, files, tableFiles, limits, clock);
     Workbench bench =
         new Workbench(
-            store.history(), revisions.fence(), committer, auditor, files, io, workers, clock);
+            store.history(),
+            revisions,
+            gate,
+            committer,
+            auditor,
+            files,
+            tableFiles,
+            workers,
+            clock);
     merges = new Merges(store.history(), revisions, bench);
     picks = new Picks(store.history(), revisions, committer, bench);
     restores = new Restores(store.history(), revisions, bench);
-    upkeep = new Upkeep(revisions, tables, io, limits, clock);
+    upkeep = new Upkeep(revisions, tables, tableFiles, limits, clock);
     Surveys surveys = new Surveys(store, revisions, warehouse, files, limits);
     collector = new Collector(surveys, auditor, fieldIds, clock);
     verifier = new Verifier(surveys);
@@ -120,6 +136,23 @@ public final class Catalog implements AutoCloseable {
 
   public CatalogSettings settings() {
     return settings;
+  }
+
+  public Activity activity() {
+    return activity;
+  }
+
+  /** For its counters. What is read or written through it passes no gate. */
+  public VersionStore store() {
+    return store;
+  }
+
+  public CacheStats metadataCacheStats() {
+    return files.cacheStats();
+  }
+
+  public TableFiles tableFiles() {
+    return tableFiles;
   }
 
   public Revisions revisions() {

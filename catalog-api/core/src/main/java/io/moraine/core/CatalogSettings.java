@@ -2,6 +2,7 @@ package io.moraine.core;
 
 import io.moraine.core.error.Limits;
 import io.moraine.format.metadata.ClientDeletes;
+import io.moraine.format.storage.TableFiles;
 import java.util.List;
 import java.util.Map;
 
@@ -18,4 +19,28 @@ public record CatalogSettings(
     Map<String, String> ioProperties,
     ClientDeletes clientDeletes,
     Limits limits,
-    long cacheBytes) {}
+    long cacheBytes,
+    TableFiles.Reach tableReach) {
+  /** For a catalog without permissions, whose tables may have files in each other's folders. */
+  public CatalogSettings(
+      String warehouse,
+      List<String> allowedLocations,
+      Map<String, String> ioProperties,
+      ClientDeletes clientDeletes,
+      Limits limits,
+      long cacheBytes) {
+    this(
+        warehouse,
+        allowedLocations,
+        ioProperties,
+        clientDeletes,
+        limits,
+        cacheBytes,
+        TableFiles.Reach.ANYWHERE);
+  }
+
+  public CatalogSettings with(TableFiles.Reach reach) {
+    return new CatalogSettings(
+        warehouse, allowedLocations, ioProperties, clientDeletes, limits, cacheBytes, reach);
+  }
+}

@@ -2,6 +2,7 @@ package io.moraine.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.moraine.core.access.Access;
 import io.moraine.core.entry.Content;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
@@ -126,7 +127,12 @@ class CatalogCostTest {
     long diffReads =
         readsOf(
             () ->
-                assertThat(catalog.diffs().between("left", "right", Paging.ALL).page().items())
+                assertThat(
+                        catalog
+                            .diffs()
+                            .between(Access.ALL, "left", "right", Paging.ALL)
+                            .page()
+                            .items())
                     .hasSize(2 * CHANGED));
     long mergeReads =
         readsOf(

@@ -2,7 +2,8 @@ package io.moraine.format.ddl;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.moraine.format.metadata.MetadataJson;
-import java.util.List;
+import io.moraine.format.storage.TableFolders;
+import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -10,13 +11,6 @@ import org.apache.iceberg.TableProperties;
 
 /** Makes the metadata of a table that starts with another's files and then goes its own way. */
 public final class TableClone {
-  /** These would send the new table's files to the other's folders. */
-  static final List<String> FOLDER_PROPERTIES =
-      List.of(
-          TableProperties.WRITE_DATA_LOCATION,
-          TableProperties.WRITE_METADATA_LOCATION,
-          "write.object-storage.path",
-          "write.folder-storage.path");
 
   private TableClone() {}
 
@@ -28,7 +22,12 @@ public final class TableClone {
     json.putArray("metadata-log");
     json.withObjectProperty("properties")
         .put(TableProperties.GC_ENABLED, "false")
-        .remove(FOLDER_PROPERTIES);
+        .remove(TableFolders.PATH_PROPERTIES);
+    if (!source.snapshots().isEmpty()) {
+      TableFolders.of(location, Map.of())
+          .inheriting(TableFolders.of(source).own())
+          .forEach(json.withObjectProperty("properties")::put);
+    }
     return TableMetadataParser.fromJson(json);
   }
 }

@@ -1,6 +1,7 @@
 package io.moraine.format.ddl;
 
 import io.moraine.format.rows.DataException;
+import io.moraine.format.storage.TableFolders;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -47,7 +48,7 @@ public record TableDefinition(
       schema = layout.schema(new Schema(schema.columns()));
     }
     Map<String, String> properties = new HashMap<>(model.properties());
-    properties.keySet().removeAll(TableClone.FOLDER_PROPERTIES);
+    properties.keySet().removeAll(TableFolders.PATH_PROPERTIES);
     // The new table's fields get new ids, and it has no files that lack them.
     properties.remove(TableProperties.DEFAULT_NAME_MAPPING);
     properties.put(TableProperties.FORMAT_VERSION, String.valueOf(model.formatVersion()));

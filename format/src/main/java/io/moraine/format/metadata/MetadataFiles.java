@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.stats.CacheStats;
 import io.moraine.format.storage.Locations;
 import io.moraine.format.storage.Warehouse;
 import io.moraine.format.storage.WarehouseException;
@@ -64,7 +65,12 @@ public final class MetadataFiles {
             (String location, MetadataFile<M> file) ->
                 HEAP_BYTES_PER_JSON_BYTE * file.json().length)
         .executor(Runnable::run)
+        .recordStats()
         .build();
+  }
+
+  public CacheStats cacheStats() {
+    return tables.stats().plus(views.stats());
   }
 
   public MetadataFile<TableMetadata> table(String location) {

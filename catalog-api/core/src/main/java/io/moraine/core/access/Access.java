@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 public record Access(@Nullable String principal, List<Grant> grants) {
   public static final Access ALL = new Access(null, List.of(Grant.EVERYTHING));
 
+  private static final Grant READ_EVERYTHING = new Grant(Privilege.READ, Grant.ALL_REFS, Name.TOP);
+
   public Access {
     grants = List.copyOf(grants);
   }
@@ -30,7 +32,7 @@ public record Access(@Nullable String principal, List<Grant> grants) {
 
   /** Whether nothing in the catalog is hidden from it. */
   public boolean readsEverything() {
-    return holds(new Grant(Privilege.READ, Grant.ALL_REFS, Name.TOP));
+    return holds(READ_EVERYTHING);
   }
 
   /** Where it has a privilege on a ref, which need not exist. */
@@ -39,6 +41,20 @@ public record Access(@Nullable String principal, List<Grant> grants) {
         grants.stream()
             .filter(grant -> grant.privilege().includes(privilege) && grant.refs().matches(ref))
             .map(Grant::namespace));
+  }
+
+  /** What it may read on every ref, and so at every commit. */
+  public Scope scopeEverywhere() {
+    return Scope.of(
+        grants.stream()
+            .filter(
+                grant ->
+                    grant.includes(new Grant(Privilege.READ, Grant.ALL_REFS, grant.namespace())))
+            .map(Grant::namespace));
+  }
+
+  public void requireToReadEverything() {
+    require(READ_EVERYTHING);
   }
 
   public void require(Grant wanted) {

@@ -33,6 +33,10 @@ public record Grant(Privilege privilege, Glob refs, Name namespace) {
         .formatted(
             privilege,
             refs.equals(ALL_REFS) ? "every ref" : "the ref " + refs,
-            namespace.isTop() ? "every namespace" : "the namespace " + namespace);
+            describe(namespace));
+  }
+
+  public static String describe(Name namespace) {
+    return namespace.isTop() ? "every namespace" : "the namespace " + namespace;
   }
 }

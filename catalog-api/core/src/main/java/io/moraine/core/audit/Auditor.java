@@ -16,8 +16,8 @@ import io.moraine.core.write.Committer;
 import io.moraine.core.write.Draft;
 import io.moraine.core.write.WriteContext;
 import io.moraine.format.check.Budget;
-import io.moraine.format.check.TableChecks;
 import io.moraine.format.metadata.MetadataFiles;
+import io.moraine.format.storage.TableFiles;
 import io.moraine.versionstore.VersionStore;
 import io.moraine.versionstore.commit.RecordUpdate;
 import io.moraine.versionstore.encoding.Bytes;
@@ -36,7 +36,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.iceberg.io.FileIO;
 
 /**
  * Decides whether a draft may be published. It looks at the draft itself, and whatever it reads
@@ -52,7 +51,7 @@ public final class Auditor {
   private final Reports reports;
   private final MetadataFiles files;
   private final Passes passes;
-  private final TableChecks engine;
+  private final TableFiles io;
   private final Limits limits;
   private final Clock clock;
   private final Semaphore running;
@@ -71,7 +70,7 @@ public final class Auditor {
       Policies policies,
       Reports reports,
       MetadataFiles files,
-      FileIO io,
+      TableFiles io,
       Limits limits,
       Clock clock) {
     this.revisions = revisions;
@@ -80,7 +79,7 @@ public final class Auditor {
     this.reports = reports;
     this.files = files;
     this.passes = new Passes(store, files);
-    this.engine = new TableChecks(io);
+    this.io = io;
     this.limits = limits;
     this.clock = clock;
     this.running = new Semaphore(limits.of(Limit.CHECK_RUNS), true);
@@ -118,14 +117,14 @@ public final class Auditor {
   /** A draft that is refused becomes a preview, and is left with nothing to land. */
   public Verdict examine(Draft draft, Proposal proposal, WriteContext context, Aim aim) {
     Candidate candidate = new Candidate(draft);
-    var builtIn = new BuiltInChecks(draft, candidate, proposal.source(), passes, engine);
+    var builtIn = new BuiltInChecks(draft, candidate, proposal.source(), passes, io);
     List<Result> results = run(draft, proposal, candidate, builtIn);
     String override = context.caller().override();
     boolean isOverridden =
         aim == Aim.PUBLISH && override != null && results.stream().anyMatch(Result::blocks);
     Verdict verdict = new Verdict(results, isOverridden, null);
     if (aim == Aim.PREVIEW || verdict.refuses()) {
-      Hash preview = committer.setAside(draft, context);
+      Hash preview = committer.setAside(draft, context, proposal.source());
       reports.addPreview(preview, proposal, draft.branch(), draft.clearance().policy());
       builtIn.rememberPreviewed();
       return new Verdict(results, false, preview);

@@ -12,6 +12,7 @@ import io.moraine.format.check.Finding;
 import io.moraine.format.check.Subject;
 import io.moraine.format.check.TableChecks;
 import io.moraine.format.metadata.DamagedFileException;
+import io.moraine.format.storage.TableFiles;
 import io.moraine.format.storage.WarehouseException;
 import io.moraine.versionstore.encoding.Hash;
 import java.util.ArrayList;
@@ -30,15 +31,15 @@ final class BuiltInChecks {
   private final Candidate candidate;
   private final Hash source;
   private final Passes passes;
-  private final TableChecks engine;
+  private final TableFiles io;
   private final Map<Passes.Topic, List<String>> passed = new HashMap<>();
 
-  BuiltInChecks(Draft draft, Candidate candidate, Hash source, Passes passes, TableChecks engine) {
+  BuiltInChecks(Draft draft, Candidate candidate, Hash source, Passes passes, TableFiles io) {
     this.draft = draft;
     this.candidate = candidate;
     this.source = source;
     this.passes = passes;
-    this.engine = engine;
+    this.io = io;
   }
 
   /** Its results on these tables, which {@link #tablesOf} gave. */
@@ -143,12 +144,13 @@ final class BuiltInChecks {
               .filter(entry -> entry.kind() == EntryKind.TABLE)
               .map(this::metadataOf)
               .orElse(null);
+      Subject.Tables tables = passes.open(locations);
       finding =
-          engine.run(
-              check.assertion(),
-              new Subject(
-                  passes.open(locations), before, passes.last(topic, draft.fence()).orElse(null)),
-              budget);
+          new TableChecks(io.of(tables.table(), tables.parent(), before))
+              .run(
+                  check.assertion(),
+                  new Subject(tables, before, passes.last(topic, draft.fence()).orElse(null)),
+                  budget);
     } catch (WarehouseException | DamagedFileException e) {
       finding = Finding.cannotRun(String.valueOf(e.getMessage()));
     }

@@ -4,6 +4,9 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.moraine.core.access.Access;
+import io.moraine.core.access.Privilege;
+import io.moraine.core.access.Scope;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
@@ -57,7 +60,7 @@ public final class Reports {
 
   /** Takes a result for a check as it was defined when the preview was made. */
   public Filed file(String previewRevision, Report report, Caller caller) {
-    Commit preview = revisions.resolve(previewRevision).commit();
+    Commit preview = revisions.sights().look(caller.access(), previewRevision).commit();
     Bytes stored = store.record(keyOf(preview.id()));
     if (stored == null) {
       throw CatalogException.invalid("%s is not a preview".formatted(previewRevision))
@@ -69,6 +72,7 @@ public final class Reports {
     Hash fingerprint = in.hash();
     Hash source = in.hash();
     String branch = in.text();
+    authorize(caller.access(), branch, preview);
     Check check = reported(report.check, policies.version(in.number()), branch);
     if (!policies.current().policy().protectionOf(branch).checks().contains(check)) {
       throw new CatalogException(
@@ -88,6 +92,23 @@ public final class Reports {
       }
     } while (!store.updateRecords(List.of(new RecordUpdate(key, earlier, value))));
     return new Filed(result, preview.id(), branch, source);
+  }
+
+  /**
+   * A result vouches for the whole preview, and so needs the grant wherever that changes anything.
+   */
+  private void authorize(Access access, String branch, Commit preview) {
+    access.requireSome(Privilege.REPORT, branch);
+    Scope scope = access.scope(Privilege.REPORT, branch);
+    if (!scope.isAll()) {
+      revisions
+          .sights()
+          .changedBy(preview)
+          .filter(entry -> !scope.lists(entry))
+          .forEach(
+              entry ->
+                  access.require(Privilege.REPORT, branch, entry.kind().namespaceOf(entry.name())));
+    }
   }
 
   /** A slow run on an old state of the target says nothing against a failure on a newer one. */

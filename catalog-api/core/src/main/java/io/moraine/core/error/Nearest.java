@@ -14,6 +14,11 @@ public final class Nearest {
 
   private Nearest() {}
 
+  public static String withoutSuggestion(String text) {
+    int at = text.indexOf(SUGGESTION);
+    return at < 0 ? text : text.substring(0, at).strip();
+  }
+
   static boolean isSuggestion(String hint) {
     return hint.contains(SUGGESTION);
   }

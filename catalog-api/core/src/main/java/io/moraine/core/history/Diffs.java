@@ -1,17 +1,22 @@
 package io.moraine.core.history;
 
+import io.moraine.core.access.Access;
+import io.moraine.core.access.Scope;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Lake;
 import io.moraine.core.entry.Name;
 import io.moraine.core.revision.Paging;
 import io.moraine.core.revision.Revisions;
+import io.moraine.core.revision.Sight;
+import io.moraine.core.revision.Sights;
 import io.moraine.core.write.FileWorkers;
 import io.moraine.format.diff.Definition;
 import io.moraine.format.diff.RowCounts;
 import io.moraine.format.metadata.DamagedFileException;
 import io.moraine.format.metadata.MetadataFiles;
 import io.moraine.format.storage.LocationRefusedException;
+import io.moraine.format.storage.TableFiles;
 import io.moraine.format.storage.WarehouseException;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.Encoder;
@@ -26,15 +31,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between two revisions. The cost follows the difference, not the catalog's size. */
 public final class Diffs {
   private final History history;
-  private final Revisions revisions;
+  private final Sights sights;
   private final MetadataFiles files;
-  private final FileIO io;
+  private final TableFiles io;
   private final FileWorkers workers;
 
   /** A page of differences, and the commits compared. */
@@ -45,29 +49,34 @@ public final class Diffs {
   private record Position(Hash from, Hash to, Bytes key, boolean skipsDrop) {}
 
   public Diffs(
-      History history, Revisions revisions, MetadataFiles files, FileIO io, FileWorkers workers) {
+      History history,
+      Revisions revisions,
+      MetadataFiles files,
+      TableFiles io,
+      FileWorkers workers) {
     this.history = history;
-    this.revisions = revisions;
+    this.sights = revisions.sights();
     this.files = files;
     this.io = io;
     this.workers = workers;
   }
 
-  public Result between(String fromRevision, String toRevision, Paging paging) {
+  /**
+   * Of what the caller may read on both sides. A table that was renamed out of that shows as
+   * dropped.
+   */
+  public Result between(Access access, String fromRevision, String toRevision, Paging paging) {
     Optional<Position> position =
         paging.position(in -> new Position(in.hash(), in.hash(), in.bytes(), in.number() == 1));
-    Lake from =
-        position
-            .map(pinned -> revisions.pinnedLake(pinned.from()))
-            .orElseGet(() -> revisions.lake(fromRevision));
-    Lake to =
-        position
-            .map(pinned -> revisions.pinnedLake(pinned.to()))
-            .orElseGet(() -> revisions.lake(toRevision));
+    Sight fromSight = sights.look(access, fromRevision, position.map(Position::from));
+    Sight toSight = sights.look(access, toRevision, position.map(Position::to));
+    Scope scope = fromSight.scope().and(toSight.scope());
+    Lake from = fromSight.lake();
+    Lake to = toSight.lake();
     // A name can show a drop and then an addition, and a page can end between the two.
     Stream<Pair> pairs =
         from.changedNames(to, position.map(Position::key).orElse(Bytes.EMPTY))
-            .flatMap(difference -> pairsAt(difference, from, to))
+            .flatMap(difference -> pairsAt(difference, from, to, scope))
             .dropWhile(
                 pair ->
                     pair.after() == null
@@ -90,9 +99,12 @@ public final class Diffs {
   }
 
   /** What happened to the tables or views that have this name in either revision. */
-  public Result ofTable(String fromRevision, String toRevision, Name table) {
-    Lake from = revisions.lake(fromRevision);
-    Lake to = revisions.lake(toRevision);
+  public Result ofTable(Access access, String fromRevision, String toRevision, Name table) {
+    Sight fromSight = sights.look(access, fromRevision);
+    Sight toSight = sights.look(access, toRevision);
+    Scope scope = fromSight.scope().and(toSight.scope());
+    Lake from = fromSight.require(EntryKind.TABLE, table);
+    Lake to = toSight.require(EntryKind.TABLE, table);
     List<Entry> named =
         Stream.of(from, to)
             .flatMap(lake -> lake.occupant(EntryKind.TABLE, table).stream())
@@ -107,7 +119,9 @@ public final class Diffs {
             .map(
                 id ->
                     new Pair(
-                        Bytes.EMPTY, from.liveById(id).orElse(null), to.liveById(id).orElse(null)))
+                        Bytes.EMPTY,
+                        from.liveById(id).filter(scope::covers).orElse(null),
+                        to.liveById(id).filter(scope::covers).orElse(null)))
             .filter(this::differs)
             .map(this::describe)
             .toList();
@@ -115,17 +129,23 @@ public final class Diffs {
   }
 
   /** A renamed entry is reported once, under its new name. */
-  private Stream<Pair> pairsAt(Difference difference, Lake from, Lake to) {
+  private Stream<Pair> pairsAt(Difference difference, Lake from, Lake to, Scope scope) {
     Stream<Pair> dropped =
         Stream.ofNullable(difference.before())
             .map(Entry::decode)
-            .filter(before -> to.liveById(before.id()).isEmpty())
+            .filter(scope::covers)
+            .filter(before -> to.liveById(before.id()).filter(scope::covers).isEmpty())
             .map(before -> new Pair(difference.key(), before, null));
     Stream<Pair> present =
         Stream.ofNullable(difference.after())
             .map(Entry::decode)
+            .filter(scope::covers)
             .map(
-                after -> new Pair(difference.key(), from.liveById(after.id()).orElse(null), after));
+                after ->
+                    new Pair(
+                        difference.key(),
+                        from.liveById(after.id()).filter(scope::covers).orElse(null),
+                        after));
     return Stream.concat(dropped, present).filter(this::differs);
   }
 
@@ -144,7 +164,11 @@ public final class Diffs {
       RowCounts rows = RowCounts.NONE;
       String warning = null;
       try {
-        rows = RowCounts.between(before.orElse(null), after.orElse(null), io);
+        rows =
+            RowCounts.between(
+                before.orElse(null),
+                after.orElse(null),
+                io.of(before.orElse(null), after.orElse(null)));
       } catch (WarehouseException e) {
         warning = "Rows and files are not counted. " + e.getMessage();
       }

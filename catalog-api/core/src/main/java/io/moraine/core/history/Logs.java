@@ -1,8 +1,14 @@
 package io.moraine.core.history;
 
+import io.moraine.core.access.Access;
+import io.moraine.core.access.Scope;
+import io.moraine.core.entry.EntryKind;
+import io.moraine.core.entry.Lake;
 import io.moraine.core.entry.Name;
 import io.moraine.core.revision.Paging;
 import io.moraine.core.revision.Revisions;
+import io.moraine.core.revision.Sight;
+import io.moraine.core.revision.Sights;
 import io.moraine.versionstore.encoding.Decoder;
 import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
@@ -15,11 +21,12 @@ import java.util.UUID;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Commits in the order of their history. */
 public final class Logs {
   private final History history;
-  private final Revisions revisions;
+  private final Sights sights;
 
   /** How two commits are related: {@code ahead} counts what only {@code to} has. */
   public record Relation(
@@ -27,28 +34,49 @@ public final class Logs {
 
   public Logs(History history, Revisions revisions) {
     this.history = history;
-    this.revisions = revisions;
+    this.sights = revisions.sights();
   }
 
-  public Paging.Result<Commit> of(String revision, Paging paging) {
+  public Commit commit(Access access, String revision) {
+    Sight sight = sights.look(access, revision);
+    return sights.shown(sight.scope(), sight.commit());
+  }
+
+  public Paging.Result<Commit> of(Access access, String revision, Paging paging) {
+    Sight sight = sights.look(access, revision);
     List<Hash> start =
         resume(paging, Decoder::hash, history::findCommit)
-            .orElseGet(() -> List.of(revisions.resolve(revision).commit().id()));
-    return page(history.commits().log(start, paging.limit()), Encoder::hash);
+            .orElseGet(() -> List.of(sight.commit().id()));
+    Scope scope = scopeAt(sight, start.stream());
+    return page(history.commits().log(start, paging.limit()), Encoder::hash)
+        .map(commit -> sights.shown(scope, commit));
   }
 
   /** The commits that changed one table or view. No other commit is read. */
-  public Paging.Result<Commit> ofTable(String revision, Name table, Paging paging) {
-    List<UUID> start =
-        resume(paging, Decoder::uuid, history::findChange)
-            .orElseGet(() -> List.of(revisions.lake(revision).requireTableOrView(table).change()));
+  public Paging.Result<Commit> ofTable(Access access, String revision, Name table, Paging paging) {
+    Sight sight = sights.look(access, revision);
+    Lake lake = sight.require(EntryKind.TABLE, table);
+    Optional<List<UUID>> resumed = resume(paging, Decoder::uuid, history::findChange);
+    Scope scope =
+        scopeAt(
+            sight,
+            resumed.stream()
+                .flatMap(List::stream)
+                .map(change -> history.changes().get(change).commit()));
+    List<UUID> start = resumed.orElseGet(() -> List.of(lake.requireTableOrView(table).change()));
     return page(history.changes().log(start, paging.limit()), Encoder::uuid)
-        .map(change -> history.commits().get(change.commit()));
+        .map(change -> sights.shown(scope, history.commits().get(change.commit())));
   }
 
-  public Relation relate(String from, String to) {
-    Commit fromCommit = revisions.resolve(from).commit();
-    Commit toCommit = revisions.resolve(to).commit();
+  private Scope scopeAt(Sight asked, Stream<Hash> commits) {
+    return commits
+        .map(id -> sights.pinnedScope(asked, history.commits().get(id)))
+        .reduce(asked.scope(), Scope::and);
+  }
+
+  public Relation relate(Access access, String from, String to) {
+    Commit fromCommit = sights.look(access, from).commit();
+    Commit toCommit = sights.look(access, to).commit();
     LongAdder behind = new LongAdder();
     LongAdder ahead = new LongAdder();
     List<Commit> bases =

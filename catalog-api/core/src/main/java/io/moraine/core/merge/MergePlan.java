@@ -1,7 +1,9 @@
 package io.moraine.core.merge;
 
+import io.moraine.core.access.Scope;
 import io.moraine.core.audit.Verdict;
 import io.moraine.core.entry.Entry;
+import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Keys;
 import io.moraine.core.entry.Name;
 import io.moraine.format.merge.MergeInput.Purpose;
@@ -21,6 +23,7 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of one commit, with conflicts and warnings. Several threads may add to it. */
@@ -28,7 +31,15 @@ final class MergePlan {
   private final History history;
   private final Map<UUID, MergeStep> steps = new HashMap<>();
   private final List<MergeConflict> conflicts = new ArrayList<>();
-  private final Set<String> warnings = new TreeSet<>();
+  private final List<Entry> contested = new ArrayList<>();
+  private final Set<Warning> warnings = new TreeSet<>(Comparator.comparing(Warning::toString));
+
+  private record Warning(Name table, String message) {
+    @Override
+    public String toString() {
+      return table + ": " + message;
+    }
+  }
 
   MergePlan(History history) {
     this.history = history;
@@ -44,6 +55,9 @@ final class MergePlan {
 
   /** Where a conflict lies between definitions and no two changes, it names each side's latest. */
   void add(Entry entry, Name name, TableConflict conflict, Combination pair) {
+    synchronized (this) {
+      Stream.of(pair.ours(), pair.theirs()).filter(Entry::isLive).forEach(contested::add);
+    }
     if (pair.purpose() == Purpose.PICK
         && pair.leftOut().stream().anyMatch(earlier -> earlier.id().equals(conflict.ours()))) {
       add(
@@ -105,11 +119,12 @@ final class MergePlan {
                             last.provenance(),
                             List.of())));
     conflicts.addAll(later.conflicts);
+    contested.addAll(later.contested);
     warnings.addAll(later.warnings);
   }
 
   synchronized void warn(Name name, List<String> messages) {
-    messages.forEach(message -> warnings.add(name + ": " + message));
+    messages.forEach(message -> warnings.add(new Warning(name, message)));
   }
 
   synchronized Optional<MergeStep> stepOf(UUID id) {
@@ -121,6 +136,15 @@ final class MergePlan {
     return steps.values().stream().sorted(Comparator.comparing(MergePlan::keyOf)).toList();
   }
 
+  synchronized List<MergeConflict> conflicts() {
+    return List.copyOf(conflicts);
+  }
+
+  /** Both sides' live versions of the entries that could not be combined. */
+  synchronized List<Entry> contested() {
+    return List.copyOf(contested);
+  }
+
   synchronized boolean hasConflicts() {
     return !conflicts.isEmpty();
   }
@@ -129,9 +153,12 @@ final class MergePlan {
     return change == null ? null : history.changes().get(change).commit();
   }
 
-  /** The outcome so far, listing the steps that a person would see and that are not in conflict. */
+  /**
+   * The outcome so far, listing the steps in scope that a person would see and that are not in
+   * conflict.
+   */
   synchronized MergeOutcome toOutcome(
-      MergeOutcome.Status unlessConflicted, Hash source, Hash target) {
+      MergeOutcome.Status unlessConflicted, Hash source, Hash target, Scope scope) {
     Function<MergeConflict, Bytes> conflictKey =
         conflict -> Keys.ofName(conflict.kind(), conflict.name());
     Set<Bytes> inConflict = conflicts.stream().map(conflictKey).collect(Collectors.toSet());
@@ -144,12 +171,17 @@ final class MergePlan {
             .filter(
                 step ->
                     step.action() != MergeStep.Action.UNCHANGED
-                        && !inConflict.contains(keyOf(step)))
+                        && !inConflict.contains(keyOf(step))
+                        && scope.covers(step.kind(), step.name()))
+            .map(step -> step.seenIn(scope))
             .toList(),
         conflicts.stream()
             .sorted(Comparator.comparing(conflictKey).thenComparing(MergeConflict::rule))
             .toList(),
-        List.copyOf(warnings),
+        warnings.stream()
+            .filter(warning -> scope.covers(EntryKind.TABLE, warning.table()))
+            .map(Warning::toString)
+            .toList(),
         Verdict.NONE);
   }
 

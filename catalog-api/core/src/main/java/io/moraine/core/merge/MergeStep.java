@@ -2,6 +2,7 @@ package io.moraine.core.merge;
 
 import static java.util.Objects.requireNonNull;
 
+import io.moraine.core.access.Scope;
 import io.moraine.core.entry.Content;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
@@ -76,6 +77,13 @@ public record MergeStep(
         .filter(Entry::isLive)
         .map(Entry::name)
         .filter(old -> isLive() && !old.equals(name));
+  }
+
+  /** What comes from under a name that is out of scope seems to be new. */
+  MergeStep seenIn(Scope scope) {
+    return ours == null || !ours.isLive() || scope.covers(ours)
+        ? this
+        : new MergeStep(null, theirs, Action.ADDED, name, next, provenance, List.of());
   }
 
   private Entry either() {

@@ -11,6 +11,7 @@ import io.moraine.core.history.Divergence;
 import io.moraine.core.merge.MergeStep.Action;
 import io.moraine.core.ref.ExpectedCommit;
 import io.moraine.core.revision.Revisions;
+import io.moraine.core.revision.Sight;
 import io.moraine.core.write.Provenance;
 import io.moraine.core.write.WriteContext;
 import io.moraine.format.merge.Isolation;
@@ -53,8 +54,9 @@ public final class Merges {
   }
 
   private MergeOutcome run(WriteContext context, MergeOptions options, Auditor.Aim aim) {
+    Sight sight = Permit.look(revisions.sights(), context, options, List.of());
     Ref target = revisions.requireBranch(context.revision());
-    Lake source = revisions.lake(options.source());
+    Lake source = sight.lake();
     ExpectedCommit.check(options.source(), source.commit().id(), options.expectedSource());
     Optional<Set<UUID>> candidates = candidates(target, source);
     List<Bytes> nameKeys = Workbench.nameKeys(revisions.head(target), candidates.orElse(Set.of()));
@@ -75,8 +77,8 @@ public final class Merges {
                   || candidates(branch, source).isPresent());
         };
     return aim == Auditor.Aim.PREVIEW
-        ? bench.preview(context, options, proposal, planner)
-        : bench.run(context, options, proposal, nameKeys, planner);
+        ? bench.preview(context, options, sight, proposal, planner)
+        : bench.run(context, options, sight, proposal, nameKeys, planner);
   }
 
   /**

@@ -9,6 +9,8 @@ import io.moraine.core.entry.Lake;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.ref.ExpectedCommit;
 import io.moraine.core.revision.Revisions;
+import io.moraine.core.revision.Sight;
+import io.moraine.core.revision.Sights;
 import io.moraine.core.write.Clearance;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.Draft;
@@ -38,7 +40,11 @@ public final class Picks {
 
   /** Properties that say how a commit itself passed the gate. */
   private static final Set<String> OF_ONE_COMMIT =
-      Set.of(Auditor.CHECKS_PROPERTY, Clearance.OVERRIDE_PROPERTY, Committer.PREVIEW_PROPERTY);
+      Set.of(
+          Auditor.CHECKS_PROPERTY,
+          Clearance.OVERRIDE_PROPERTY,
+          Sights.PREVIEW_FOR,
+          Sights.PREVIEW_OF);
 
   private final History history;
   private final Revisions revisions;
@@ -54,12 +60,13 @@ public final class Picks {
 
   /** Undoes a commit of the branch, or all that a merge brought to its target, as a new commit. */
   public MergeOutcome revert(WriteContext context, MergeOptions options) {
-    Commit commit = withParent(options.source());
+    Sight source = wholeCommit(context, options);
+    Commit commit = source.commit();
     // Rows that came later are what a revert is meant to keep, wherever they landed.
     return applyOne(
         context,
         options,
-        commit,
+        source,
         Purpose.REVERT,
         Isolation.SNAPSHOT,
         draft -> {
@@ -78,7 +85,8 @@ public final class Picks {
 
   /** Does a commit again on a branch. A later merge of its own branch knows that it is there. */
   public MergeOutcome cherryPick(WriteContext context, MergeOptions options) {
-    Commit commit = withParent(options.source());
+    Sight source = wholeCommit(context, options);
+    Commit commit = source.commit();
     if (commit.parents().size() > 1) {
       throw CatalogException.invalid(
               "The commit %s is a merge".formatted(commit.id().abbreviated()))
@@ -87,7 +95,7 @@ public final class Picks {
     return applyOne(
         context,
         options,
-        commit,
+        source,
         Purpose.PICK,
         Isolation.PARTITION,
         draft -> describePick(draft, commit));
@@ -95,22 +103,32 @@ public final class Picks {
 
   /** Makes the branch's own commits again on top of a revision, and moves it there: all or none. */
   public MergeOutcome rebase(WriteContext context, MergeOptions options) {
-    Commit onto = revisions.resolve(options.source()).commit();
+    Sight source = Permit.look(revisions.sights(), context, options, List.of());
+    Commit onto = source.commit();
+    Permit permit = new Permit(source, context.revision(), Permit.Purpose.UPDATE_OWN);
     return committer.rewrite(
         context,
         onto,
         rewrite -> {
           Ref branch = rewrite.branch();
           ExpectedCommit.check(branch.name().value(), branch.commit(), options.expectedTarget());
+          revisions.sights().requireNothingGained(source, branch.name().value(), branch.commit());
           Deque<Commit> own = new ArrayDeque<>();
           if (history
               .commits()
               .compare(branch.commit(), onto.id(), own::addFirst, unseen -> {})
               .equals(List.of(onto))) {
             return new MergePlan(history)
-                .toOutcome(MergeOutcome.Status.ALREADY_MERGED, onto.id(), branch.commit());
+                .toOutcome(
+                    MergeOutcome.Status.ALREADY_MERGED,
+                    onto.id(),
+                    branch.commit(),
+                    permit.readable());
           }
-          MergeOutcome outcome = pickAll(own, onto, options, rewrite);
+          MergeOutcome outcome = pickAll(own, permit, options, rewrite);
+          if (!options.dryRun() && outcome.status() == MergeOutcome.Status.CONFLICTED) {
+            committer.activity().mergeConflicted();
+          }
           if (options.dryRun() || outcome.status() == MergeOutcome.Status.CONFLICTED) {
             return outcome;
           }
@@ -121,7 +139,7 @@ public final class Picks {
   }
 
   private MergeOutcome pickAll(
-      Collection<Commit> commits, Commit onto, MergeOptions options, Rewrite rewrite) {
+      Collection<Commit> commits, Permit permit, MergeOptions options, Rewrite rewrite) {
     MergePlan total = new MergePlan(history);
     for (Commit commit : commits) {
       Workbench.Attempt attempt = bench.begin(rewrite.nextDraft());
@@ -136,6 +154,7 @@ public final class Picks {
             attempt);
         bench.checkNames(attempt);
       }
+      permit.check(attempt.plan());
       total.addAll(attempt.plan());
       if (total.hasConflicts()) {
         break;
@@ -144,7 +163,11 @@ public final class Picks {
       describePick(attempt.draft(), commit);
       rewrite.append(attempt.draft(), commit.info().author());
     }
-    return total.toOutcome(MergeOutcome.Status.MERGEABLE, onto.id(), rewrite.branch().commit());
+    return total.toOutcome(
+        MergeOutcome.Status.MERGEABLE,
+        permit.source().commit().id(),
+        rewrite.branch().commit(),
+        permit.readable());
   }
 
   /** A rebase drops merge commits, which is harmless unless one chose a side. */
@@ -170,15 +193,17 @@ public final class Picks {
   private MergeOutcome applyOne(
       WriteContext context,
       MergeOptions options,
-      Commit commit,
+      Sight source,
       Purpose purpose,
       Isolation byDefault,
       Consumer<Draft> prepare) {
+    Commit commit = source.commit();
     Lake lake = revisions.lake(commit.id());
     Lake target = revisions.head(revisions.requireBranch(context.revision()));
     return bench.run(
         context,
         options,
+        source,
         options.proposing(
             purpose == Purpose.REVERT ? Proposal.Kind.REVERT : Proposal.Kind.PICK,
             commit.id(),
@@ -221,13 +246,21 @@ public final class Picks {
     draft.setProperty(PICKED_PROPERTY, commit.id().toString());
   }
 
-  private Commit withParent(String revision) {
-    Commit commit = revisions.resolve(revision).commit();
-    if (commit.parents().isEmpty()) {
+  /** The new commit repeats this one's message, so the caller must be able to read all of it. */
+  private Sight wholeCommit(WriteContext context, MergeOptions options) {
+    Sight source = Permit.look(revisions.sights(), context, options, List.of());
+    if (source.commit().parents().isEmpty()) {
       throw CatalogException.invalid(
-          "'%s' is the catalog's first commit, which changes nothing".formatted(revision));
+          "'%s' is the catalog's first commit, which changes nothing".formatted(options.source()));
     }
-    return commit;
+    if (!source.scope().isAll()) {
+      revisions
+          .sights()
+          .changedBy(source.commit())
+          .filter(entry -> !source.scope().lists(entry))
+          .forEach(entry -> source.require(entry.kind(), entry.name()));
+    }
+    return source;
   }
 
   private Lake parentOf(Commit commit) {

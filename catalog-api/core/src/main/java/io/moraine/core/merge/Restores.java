@@ -11,6 +11,7 @@ import io.moraine.core.error.CatalogException;
 import io.moraine.core.history.Divergence;
 import io.moraine.core.merge.MergeStep.Action;
 import io.moraine.core.revision.Revisions;
+import io.moraine.core.revision.Sight;
 import io.moraine.core.write.Draft;
 import io.moraine.core.write.Provenance;
 import io.moraine.core.write.WriteContext;
@@ -51,11 +52,13 @@ public final class Restores {
     if (names.isEmpty()) {
       throw CatalogException.invalid("Name the tables to restore, or restore all");
     }
-    Lake from = revisions.lake(options.source());
+    Sight source = Permit.look(revisions.sights(), context, options, names);
+    Lake from = source.lake();
     List<Bytes> nameKeys = names.stream().map(name -> Keys.ofName(EntryKind.TABLE, name)).toList();
     return bench.run(
         context,
         options,
+        source,
         options.proposing(Proposal.Kind.RESTORE, from.commit().id(), names),
         nameKeys,
         attempt -> {
@@ -70,6 +73,8 @@ public final class Restores {
                                 .occupant(EntryKind.TABLE, name)
                                 .flatMap(now -> from.liveById(now.id())))
                     .orElseThrow(() -> notFound(name, options.source(), from));
+            // The plan has it under the name given, which need not be the one that it had.
+            source.require(earlier.kind(), earlier.name());
             if (wanted.put(
                     earlier.id(),
                     new Entry(
@@ -99,12 +104,14 @@ public final class Restores {
 
   /** Makes every namespace, table and view what it was, and drops those that came later. */
   public MergeOutcome restoreAll(WriteContext context, MergeOptions options) {
-    Lake from = revisions.lake(options.source());
+    Sight source = Permit.look(revisions.sights(), context, options, List.of());
+    Lake from = source.lake();
     Lake target = revisions.head(revisions.requireBranch(context.revision()));
     List<Bytes> nameKeys = target.changedNames(from, Bytes.EMPTY).map(Difference::key).toList();
     return bench.run(
         context,
         options,
+        source,
         options.proposing(Proposal.Kind.RESTORE, from.commit().id(), List.of()),
         nameKeys,
         attempt -> {

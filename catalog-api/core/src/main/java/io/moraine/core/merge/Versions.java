@@ -13,6 +13,7 @@ import io.moraine.format.merge.TableMerge;
 import io.moraine.format.merge.TableResult;
 import io.moraine.format.merge.ViewMerge;
 import io.moraine.format.metadata.MetadataFiles;
+import io.moraine.format.storage.TableFiles;
 import io.moraine.versionstore.graph.ChangeRecord;
 import io.moraine.versionstore.graph.History;
 import java.util.List;
@@ -21,7 +22,6 @@ import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Expression;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.view.ViewMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +30,17 @@ final class Versions {
   private final History history;
   private final Fence fence;
   private final MetadataFiles files;
-  private final FileIO io;
+  private final TableFiles io;
   private final Draft draft;
   private final long nowMillis;
 
   Versions(
-      History history, Fence fence, MetadataFiles files, FileIO io, Draft draft, long nowMillis) {
+      History history,
+      Fence fence,
+      MetadataFiles files,
+      TableFiles io,
+      Draft draft,
+      long nowMillis) {
     this.fence = fence;
     this.history = history;
     this.files = files;
@@ -97,12 +102,13 @@ final class Versions {
   }
 
   TableResult merge(MergeInput input) {
-    return TableMerge.merge(input, io, draft::wroteFile, nowMillis);
+    return TableMerge.merge(
+        input, io.of(input.ours().head(), input.theirs().head()), draft::wroteFile, nowMillis);
   }
 
   Optional<TableConflict> checkReplaced(
       MergeInput.Side target, Expression filter, Schema filterSchema) {
-    return TableMerge.checkReplaced(target, filter, filterSchema, io);
+    return TableMerge.checkReplaced(target, filter, filterSchema, io.of(target.head()));
   }
 
   Optional<ViewMetadata> merge(List<Entry> bases, Entry ours, Entry theirs) {

@@ -1,5 +1,6 @@
 package io.moraine.core.merge;
 
+import io.moraine.core.access.Privilege;
 import io.moraine.core.audit.Auditor;
 import io.moraine.core.audit.Proposal;
 import io.moraine.core.entry.Content;
@@ -10,12 +11,17 @@ import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.ref.ExpectedCommit;
 import io.moraine.core.revision.Fence;
+import io.moraine.core.revision.Revisions;
+import io.moraine.core.revision.Sight;
+import io.moraine.core.revision.Sights;
+import io.moraine.core.write.BranchGate;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.Draft;
 import io.moraine.core.write.FileWorkers;
 import io.moraine.core.write.Move;
 import io.moraine.core.write.WriteContext;
 import io.moraine.format.metadata.MetadataFiles;
+import io.moraine.format.storage.TableFiles;
 import io.moraine.versionstore.commit.Precondition;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.graph.History;
@@ -30,16 +36,17 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.iceberg.io.FileIO;
 
 /** What merges, picks and restores share: planning on a draft, and landing a clean plan. */
 public final class Workbench {
   private final History history;
   private final Fence fence;
+  private final Sights sights;
+  private final BranchGate gate;
   private final Committer committer;
   private final Auditor auditor;
   private final MetadataFiles files;
-  private final FileIO io;
+  private final TableFiles io;
   private final FileWorkers workers;
   private final Clock clock;
 
@@ -48,15 +55,18 @@ public final class Workbench {
 
   public Workbench(
       History history,
-      Fence fence,
+      Revisions revisions,
+      BranchGate gate,
       Committer committer,
       Auditor auditor,
       MetadataFiles files,
-      FileIO io,
+      TableFiles io,
       FileWorkers workers,
       Clock clock) {
     this.history = history;
-    this.fence = fence;
+    this.fence = revisions.fence();
+    this.sights = revisions.sights();
+    this.gate = gate;
     this.committer = committer;
     this.auditor = auditor;
     this.files = files;
@@ -74,16 +84,20 @@ public final class Workbench {
   MergeOutcome run(
       WriteContext context,
       MergeOptions options,
+      Sight source,
       Proposal proposal,
       Collection<Bytes> nameKeys,
       Predicate<Attempt> planner) {
     Function<Draft, MergeOutcome> attempt =
-        draft -> attempt(draft, context, options, proposal, Auditor.Aim.PUBLISH, planner);
+        draft -> attempt(draft, context, options, source, proposal, Auditor.Aim.PUBLISH, planner);
     if (options.dryRun()) {
       return committer.rehearse(context, Move.PUBLISH, attempt);
     }
     Committer.Landed<MergeOutcome> landed =
         committer.publish(context, auditor.withInputs(nameKeys, context.revision()), attempt);
+    if (landed.result().status() == MergeOutcome.Status.CONFLICTED) {
+      committer.activity().mergeConflicted();
+    }
     return landed
         .commit()
         .map(commit -> landed.result().landed(commit.parents().get(0), commit.id()))
@@ -92,17 +106,22 @@ public final class Workbench {
 
   /** Plans and checks a commit, and stores it where no branch has it. */
   MergeOutcome preview(
-      WriteContext context, MergeOptions options, Proposal proposal, Predicate<Attempt> planner) {
+      WriteContext context,
+      MergeOptions options,
+      Sight source,
+      Proposal proposal,
+      Predicate<Attempt> planner) {
     return committer.rehearse(
         context,
         Move.PUBLISH,
-        draft -> attempt(draft, context, options, proposal, Auditor.Aim.PREVIEW, planner));
+        draft -> attempt(draft, context, options, source, proposal, Auditor.Aim.PREVIEW, planner));
   }
 
   private MergeOutcome attempt(
       Draft draft,
       WriteContext context,
       MergeOptions options,
+      Sight source,
       Proposal proposal,
       Auditor.Aim aim,
       Predicate<Attempt> planner) {
@@ -114,9 +133,18 @@ public final class Workbench {
     }
     // After a reset, what was found in the target's history need not be there any more.
     draft.require(new Precondition.LineageIs(branch.lineage()));
+    Permit permit =
+        permit(
+            source,
+            branch,
+            proposal.kind(),
+            aim == Auditor.Aim.PREVIEW || options.dryRun()
+                ? Permit.Purpose.LOOK
+                : Permit.Purpose.PUBLISH);
     Attempt current = begin(draft);
     boolean hasWork = planner.test(current);
     checkNames(current);
+    permit.check(current.plan());
     boolean isExamined =
         aim == Auditor.Aim.PREVIEW || !draft.clearance().protection().checks().isEmpty();
     MergeOutcome outcome =
@@ -125,7 +153,8 @@ public final class Workbench {
             .toOutcome(
                 hasWork ? MergeOutcome.Status.MERGEABLE : MergeOutcome.Status.ALREADY_MERGED,
                 proposal.source(),
-                branch.commit());
+                branch.commit(),
+                permit.readable());
     if (outcome.status() != MergeOutcome.Status.MERGEABLE || (options.dryRun() && !isExamined)) {
       return outcome;
     }
@@ -134,6 +163,25 @@ public final class Workbench {
       draft.addParent(proposal.source());
     }
     return isExamined ? outcome.judged(auditor.examine(draft, proposal, context, aim)) : outcome;
+  }
+
+  /** Denies what can be denied before there is a plan. */
+  private Permit permit(Sight source, Ref branch, Proposal.Kind kind, Permit.Purpose unlessOwn) {
+    String target = branch.name().value();
+    Permit.Purpose purpose = unlessOwn;
+    if (!source.access().isAdministrator() && gate.isOwn(target, source.access())) {
+      purpose =
+          kind == Proposal.Kind.MERGE
+              ? Permit.Purpose.UPDATE_OWN
+              : unlessOwn == Permit.Purpose.LOOK ? unlessOwn : Permit.Purpose.EDIT_OWN;
+    }
+    if (purpose == Permit.Purpose.PUBLISH) {
+      source.access().requireSome(Privilege.MERGE, target);
+    }
+    if (kind == Proposal.Kind.MERGE) {
+      sights.requireNothingGained(source, target, branch.commit());
+    }
+    return new Permit(source, target, purpose);
   }
 
   Attempt begin(Draft draft) {

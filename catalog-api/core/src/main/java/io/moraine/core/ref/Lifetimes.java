@@ -5,6 +5,7 @@ import io.moraine.core.error.ErrorCode;
 import io.moraine.core.policy.Housekeeping;
 import io.moraine.core.policy.Policies;
 import io.moraine.core.policy.Policy;
+import io.moraine.core.revision.Births;
 import io.moraine.core.revision.Revisions;
 import io.moraine.core.write.BranchGate;
 import io.moraine.core.write.Caller;
@@ -61,7 +62,7 @@ public final class Lifetimes {
     this.policies = policies;
     this.gate = gate;
     this.clock = clock;
-    births = new Births(store.refs());
+    births = revisions.births();
   }
 
   public Optional<Expiry> expiryOf(Ref ref) {
@@ -70,13 +71,15 @@ public final class Lifetimes {
 
   /** Creates a branch. After a crash in between it is there without its lifetime, which is safe. */
   public Ref create(String name, String from, Lifetime lifetime, Caller caller) {
+    gate.authorize(name, Move.CREATE, caller);
     checkMortal(name);
     Ref branch = refs.create(Ref.Kind.BRANCH, name, from, caller);
     save(branch, lifetime);
     return branch;
   }
 
-  public Ref set(String name, Lifetime lifetime) {
+  public Ref set(String name, Lifetime lifetime, Caller caller) {
+    gate.authorize(name, Move.DELETE, caller);
     Ref branch = requireBranch(name);
     checkMortal(name);
     save(branch, lifetime);
@@ -84,7 +87,8 @@ public final class Lifetimes {
   }
 
   /** Removes the branch's own lifetime, if it has one. The policy's then applies. */
-  public Ref unset(String name) {
+  public Ref unset(String name, Caller caller) {
+    gate.authorize(name, Move.DELETE, caller);
     save(requireBranch(name), null);
     return requireBranch(name);
   }

@@ -2,14 +2,20 @@ package io.moraine.core.ref;
 
 import static java.util.Objects.requireNonNull;
 
+import io.moraine.core.access.Access;
+import io.moraine.core.access.Privilege;
+import io.moraine.core.access.Scope;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
 import io.moraine.core.policy.Glob;
 import io.moraine.core.revision.Paging;
+import io.moraine.core.revision.RefScans;
 import io.moraine.core.revision.Revision;
 import io.moraine.core.revision.Revisions;
+import io.moraine.core.revision.Sight;
+import io.moraine.core.revision.Sights;
 import io.moraine.core.write.BranchGate;
 import io.moraine.core.write.Caller;
 import io.moraine.core.write.Clearance;
@@ -32,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Branches and tags. */
 public final class RefManager {
-  private static final int SCAN_PAGE = 256;
+
   private static final int MAX_ATTEMPTS = 1000;
 
   private final Refs refs;
@@ -59,23 +65,28 @@ public final class RefManager {
 
   /** The branches that match a pattern and sort after a name, in that order. */
   public Stream<Ref> branches(Glob pattern, String after) {
-    return scan(pattern.literalStart(), after)
-        .takeWhile(ref -> !pattern.isLiteral() || pattern.matches(ref.name().value()))
-        .filter(ref -> ref.kind() == Ref.Kind.BRANCH && pattern.matches(ref.name().value()));
+    return RefScans.matching(refs, pattern, after).filter(ref -> ref.kind() == Ref.Kind.BRANCH);
   }
 
-  private Stream<Ref> scan(String prefix, String after) {
-    return Stream.iterate(
-            refs.list(prefix, after, SCAN_PAGE),
-            page -> !page.isEmpty(),
-            page -> refs.list(prefix, page.get(page.size() - 1).name().value(), SCAN_PAGE))
-        .flatMap(List::stream);
+  public Ref get(Access access, String name) {
+    access.requireSome(Privilege.READ, name);
+    return revisions.requireRef(name);
   }
 
-  public Paging.Result<Ref> list(Set<Ref.Kind> kinds, String prefix, Paging paging) {
-    Stream<Ref> all = scan(prefix, paging.position(Decoder::text).orElse(""));
+  /** Those on which the caller has a grant. */
+  public Paging.Result<Ref> list(Access access, Set<Ref.Kind> kinds, String prefix, Paging paging) {
+    if (access.grants().isEmpty()) {
+      throw access.denial("a grant of read on any ref");
+    }
+    Stream<Ref> all =
+        RefScans.startingWith(refs, prefix, paging.position(Decoder::text).orElse(""));
     List<Ref> found =
-        all.filter(ref -> kinds.contains(ref.kind())).limit(paging.limit() + 1L).toList();
+        all.filter(
+                ref ->
+                    kinds.contains(ref.kind())
+                        && !access.scope(Privilege.READ, ref.name().value()).isEmpty())
+            .limit(paging.limit() + 1L)
+            .toList();
     if (found.size() <= paging.limit()) {
       return new Paging.Result<>(found, null);
     }
@@ -84,7 +95,8 @@ public final class RefManager {
         found.subList(0, paging.limit()), Paging.tokenOf(new Encoder().text(last)));
   }
 
-  public Paging.Result<RefMove> reflog(String name, Paging paging) {
+  public Paging.Result<RefMove> reflog(Access access, String name, Paging paging) {
+    access.requireSome(Privilege.READ, name);
     if (!RefName.isValid(name) || refs.lastMove(new RefName(name), Long.MAX_VALUE).isEmpty()) {
       throw revisions.notFound("branch or tag", name);
     }
@@ -93,8 +105,33 @@ public final class RefManager {
             .position(in -> List.of(in.number(), in.number()))
             .orElse(List.of(Long.MAX_VALUE, Long.MAX_VALUE));
     List<RefMove> moves = refs.log(new RefName(name), from.get(0), from.get(1), paging.limit() + 1);
-    return paging.take(
-        moves.stream(), move -> new Encoder().number(move.timeMillis()).number(move.sequence()));
+    return paging
+        .take(
+            moves.stream(), move -> new Encoder().number(move.timeMillis()).number(move.sequence()))
+        .map(move -> shown(access.scope(Privilege.READ, name), move));
+  }
+
+  /** The move to a new commit repeats the first line of its message. */
+  private RefMove shown(Scope scope, RefMove move) {
+    boolean isCommit =
+        move.operation() == RefMove.Operation.COMMIT || move.operation() == RefMove.Operation.MERGE;
+    if (scope.isAll() || !isCommit) {
+      return move;
+    }
+    Hash commit = requireNonNull(move.after());
+    return !revisions.fence().isExpired(commit)
+            && revisions.sights().isOpen(scope, revisions.commit(commit))
+        ? move
+        : new RefMove(
+            move.name(),
+            move.timeMillis(),
+            move.sequence(),
+            move.kind(),
+            move.operation(),
+            move.before(),
+            move.after(),
+            move.author(),
+            Sights.HIDDEN_MESSAGE);
   }
 
   public Ref create(Ref.Kind kind, String name, String from, Caller caller) {
@@ -105,12 +142,16 @@ public final class RefManager {
     } catch (IllegalArgumentException e) {
       throw CatalogException.because(ErrorCode.INVALID_REQUEST, e);
     }
-    return create(kind, refName, revisions.resolve(from), "Create from " + from, caller);
+    gate.authorize(name, Move.CREATE, caller);
+    Sight start = revisions.sights().look(caller.access(), from);
+    revisions.sights().requireNothingGained(start, name, null);
+    return create(kind, refName, start.revision(), "Create from " + from, caller);
   }
 
   /** Brings back a deleted ref of one of these kinds, at the commit that it last had. */
   public Ref restore(Set<Ref.Kind> kinds, String name, Caller caller) {
-    RefMove last = reflog(name, new Paging(1, null)).items().get(0);
+    gate.authorize(name, Move.CREATE, caller);
+    RefMove last = reflog(caller.access(), name, new Paging(1, null)).items().get(0);
     if (last.after() != null) {
       throw new CatalogException(
               ErrorCode.REF_EXISTS, "A %s named '%s' exists".formatted(last.kind(), name))
@@ -163,6 +204,7 @@ public final class RefManager {
 
   /** Deletes a ref of one of these kinds, and returns it as it last stood. */
   public Ref delete(Set<Ref.Kind> kinds, String name, @Nullable String expected, Caller caller) {
+    caller.access().requireSome(Privilege.WRITE, name);
     return gate.pass(
         revisions.requireRef(name).name(),
         () ->
@@ -187,8 +229,10 @@ public final class RefManager {
   }
 
   public RefMove reset(String branch, String to, @Nullable String expected, Caller caller) {
+    caller.access().requireSome(Privilege.WRITE, branch);
     RefName name = revisions.requireBranch(branch).name();
-    Hash commit = revisions.resolve(to).commit().id();
+    Sight goal = revisions.sights().look(caller.access(), to);
+    Hash commit = goal.commit().id();
     return gate.pass(
         name,
         () ->
@@ -198,6 +242,7 @@ public final class RefManager {
                   Ref ref = revisions.requireBranch(branch);
                   ExpectedCommit.check(branch, ref.commit(), expected);
                   Clearance leave = gate.clear(name, Move.RESET, caller);
+                  revisions.sights().requireNothingGained(goal, branch, ref.commit());
                   return revisions
                       .fence()
                       .guarding(leave.guarding(refs), commit)

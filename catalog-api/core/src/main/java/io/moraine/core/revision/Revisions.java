@@ -2,14 +2,11 @@ package io.moraine.core.revision;
 
 import static java.util.Objects.requireNonNull;
 
-import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.Lake;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Nearest;
 import io.moraine.versionstore.VersionStore;
-import io.moraine.versionstore.encoding.Bytes;
-import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.Commit;
 import io.moraine.versionstore.ref.Ref;
@@ -24,9 +21,7 @@ import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,10 +46,23 @@ public final class Revisions {
 
   private final VersionStore store;
   private final Fence fence;
+  private final Births births;
+  private final Sights sights;
 
   public Revisions(VersionStore store) {
     this.store = store;
     this.fence = new Fence(store);
+    this.births = new Births(store.refs());
+    this.sights = new Sights(this, store);
+  }
+
+  public Births births() {
+    return births;
+  }
+
+  /** The way to resolve what a caller names. This class itself asks for no grant. */
+  public Sights sights() {
+    return sights;
   }
 
   public Fence fence() {
@@ -113,22 +121,6 @@ public final class Revisions {
     return open(store.history().findCommit(commitId).orElseThrow(Paging::invalidToken).id());
   }
 
-  /** A page of a listing. Later pages read the first one's commit, so that they fit together. */
-  public Paging.Result<Entry> page(
-      String revision, Paging paging, BiFunction<Lake, Bytes, Stream<Entry>> listing) {
-    Lake current = lake(revision);
-    Position start =
-        paging
-            .position(in -> Map.entry(in.hash(), in.bytes()))
-            .map(pinned -> new Position(pinnedLake(pinned.getKey()), pinned.getValue()))
-            .orElseGet(() -> new Position(current, Bytes.EMPTY));
-    return paging.take(
-        listing.apply(start.lake(), start.key()),
-        entry -> new Encoder().hash(start.lake().commit().id()).bytes(entry.nameKey()));
-  }
-
-  private record Position(Lake lake, Bytes key) {}
-
   public Ref requireRef(String name) {
     return findRef(name).orElseThrow(() -> notFound("branch or tag", name));
   }
@@ -172,6 +164,10 @@ public final class Revisions {
                         Instant.ofEpochMilli(move.timeMillis()),
                         requireNonNull(move.before()).abbreviated(),
                         move.kind()));
+  }
+
+  static boolean couldBeCommitId(String text) {
+    return COMMIT_PREFIX.matcher(text).matches();
   }
 
   private Optional<Ref> findRef(String name) {

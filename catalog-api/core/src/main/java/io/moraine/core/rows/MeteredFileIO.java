@@ -1,15 +1,14 @@
 package io.moraine.core.rows;
 
+import io.moraine.format.storage.ReadOnlyFileIO;
 import java.io.IOException;
-import java.util.Map;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
-import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.SeekableInputStream;
 
 /** Charges every byte that is read to a budget, and writes nothing. */
 @SuppressWarnings("serial") // FileIO is serializable for engines; this one serves one request.
-final class MeteredFileIO implements FileIO {
+final class MeteredFileIO extends ReadOnlyFileIO {
   private final FileIO io;
   private final RowBudget budget;
 
@@ -29,18 +28,8 @@ final class MeteredFileIO implements FileIO {
   }
 
   @Override
-  public OutputFile newOutputFile(String location) {
-    throw new UnsupportedOperationException("Reading rows writes no file");
-  }
-
-  @Override
-  public void deleteFile(String location) {
-    throw new UnsupportedOperationException("Reading rows deletes no file");
-  }
-
-  @Override
-  public Map<String, String> properties() {
-    return Map.of();
+  protected FileIO ioFor(String location) {
+    return io;
   }
 
   private record MeteredFile(InputFile file, RowBudget budget) implements InputFile {

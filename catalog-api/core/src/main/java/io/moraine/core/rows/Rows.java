@@ -3,6 +3,7 @@ package io.moraine.core.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElseGet;
 
+import io.moraine.core.access.Access;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Lake;
@@ -13,6 +14,7 @@ import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
 import io.moraine.core.revision.Paging;
 import io.moraine.core.revision.Revisions;
+import io.moraine.core.revision.Sight;
 import io.moraine.format.metadata.MetadataFiles;
 import io.moraine.format.rowdiff.FirstRows;
 import io.moraine.format.rowdiff.Resources;
@@ -25,6 +27,7 @@ import io.moraine.format.rowdiff.TableVersion;
 import io.moraine.format.rows.DataException;
 import io.moraine.format.spill.ScratchFolder;
 import io.moraine.format.storage.LocationRefusedException;
+import io.moraine.format.storage.TableFiles;
 import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
 import java.time.Clock;
@@ -40,14 +43,13 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /** Pages of row diffs, and previews. Each request runs on its caller's thread, and in memory. */
 public final class Rows {
   private final Revisions revisions;
   private final MetadataFiles files;
-  private final FileIO io;
+  private final TableFiles io;
   private final Limits limits;
   private final Clock clock;
   private final Semaphore running;
@@ -88,7 +90,7 @@ public final class Rows {
     }
   }
 
-  public Rows(Revisions revisions, MetadataFiles files, FileIO io, Limits limits, Clock clock) {
+  public Rows(Revisions revisions, MetadataFiles files, TableFiles io, Limits limits, Clock clock) {
     this.revisions = revisions;
     this.files = files;
     this.io = io;
@@ -98,23 +100,32 @@ public final class Rows {
   }
 
   /** Compares the tables of this name. Where one side has none, it follows the other's renames. */
-  public DiffPage diff(DiffRequest request, Paging paging) {
-    Position start = startOf(request, paging);
-    Lake from = revisions.pinnedLake(start.from());
-    Lake to = revisions.pinnedLake(start.to());
+  public DiffPage diff(Access access, DiffRequest request, Paging paging) {
+    Optional<Position> resumed = resume(request, paging);
+    Sight fromSight = revisions.sights().look(access, request.from(), resumed.map(Position::from));
+    Sight toSight = revisions.sights().look(access, request.to(), resumed.map(Position::to));
+    Lake from = fromSight.require(EntryKind.TABLE, request.table());
+    Lake to = toSight.require(EntryKind.TABLE, request.table());
+    Position start =
+        resumed.orElseGet(
+            () -> new Position(from.commit().id(), to.commit().id(), subjectOf(request), 0));
     Optional<Entry> old = from.find(EntryKind.TABLE, request.table());
     Optional<Entry> now = to.find(EntryKind.TABLE, request.table());
     if (old.isEmpty() && now.isEmpty()) {
       throw notATable(
           from.occupant(EntryKind.TABLE, request.table()).isPresent() ? from : to, request.table());
     }
-    Optional<Entry> before = old.or(() -> now.flatMap(entry -> from.liveById(entry.id())));
-    Optional<Entry> after = now.or(() -> old.flatMap(entry -> to.liveById(entry.id())));
+    Optional<Entry> before =
+        old.or(
+            () ->
+                now.flatMap(entry -> from.liveById(entry.id())).filter(fromSight.scope()::covers));
+    Optional<Entry> after =
+        now.or(() -> old.flatMap(entry -> to.liveById(entry.id())).filter(toSight.scope()::covers));
     return limited(
         "`moraine diff --rows`",
         (budget, metered) -> {
           Function<Entry, TableVersion> load =
-              entry -> new TableVersion(files.table(entry.metadataLocation()).metadata(), metered);
+              entry -> metered.apply(files.table(entry.metadataLocation()).metadata());
           return page(
               before.map(load).orElse(null),
               after.map(load).orElse(null),
@@ -125,22 +136,19 @@ public final class Rows {
         });
   }
 
-  private Position startOf(DiffRequest request, Paging paging) {
-    long subject = Objects.hash(request.table().toString(), "=" + request.key());
-    Position start =
-        paging
-            .position(in -> in.end(new Position(in.hash(), in.hash(), in.fixed(), in.number())))
-            .orElseGet(
-                () ->
-                    new Position(
-                        revisions.resolve(request.from()).commit().id(),
-                        revisions.resolve(request.to()).commit().id(),
-                        subject,
-                        0));
-    if (start.subject() != subject || start.offset() < 0) {
+  private static Optional<Position> resume(DiffRequest request, Paging paging) {
+    Optional<Position> position =
+        paging.position(in -> in.end(new Position(in.hash(), in.hash(), in.fixed(), in.number())));
+    if (position
+        .filter(start -> start.subject() != subjectOf(request) || start.offset() < 0)
+        .isPresent()) {
       throw Paging.invalidToken();
     }
-    return start;
+    return position;
+  }
+
+  private static long subjectOf(DiffRequest request) {
+    return Objects.hash(request.table().toString(), "=" + request.key());
   }
 
   private static DiffPage page(
@@ -187,8 +195,12 @@ public final class Rows {
     }
   }
 
-  public Preview preview(PreviewRequest request, int limit) {
-    Lake lake = revisions.lake(request.revision());
+  public Preview preview(Access access, PreviewRequest request, int limit) {
+    Lake lake =
+        revisions
+            .sights()
+            .look(access, request.revision())
+            .require(EntryKind.TABLE, request.table());
     Entry entry =
         lake.find(EntryKind.TABLE, request.table())
             .orElseThrow(() -> notATable(lake, request.table()));
@@ -200,8 +212,7 @@ public final class Rows {
           TableMetadata copy =
               TableMetadataParser.fromJson(
                   location, new String(files.table(location).json(), UTF_8));
-          FirstRows scan =
-              FirstRows.of(new TableVersion(copy, metered), request.columns(), request.filter());
+          FirstRows scan = FirstRows.of(metered.apply(copy), request.columns(), request.filter());
           List<Record> rows = new ArrayList<>();
           boolean isTruncated =
               scan.offer(
@@ -211,7 +222,8 @@ public final class Rows {
         });
   }
 
-  private <T> T limited(String command, BiFunction<RowBudget, FileIO, T> work) {
+  private <T> T limited(
+      String command, BiFunction<RowBudget, Function<TableMetadata, TableVersion>, T> work) {
     String hint = command + " has no such limit, because it reads the files itself.";
     if (!running.tryAcquire()) {
       throw limits
@@ -221,7 +233,8 @@ public final class Rows {
     }
     var budget = new RowBudget(limits, clock, hint);
     try {
-      return work.apply(budget, new MeteredFileIO(io, budget));
+      return work.apply(
+          budget, table -> new TableVersion(table, new MeteredFileIO(io.of(table), budget)));
     } catch (RuntimeException e) {
       throw requireNonNullElseGet(budget.refusal(), () -> explain(e));
     } finally {

@@ -1,5 +1,6 @@
 package io.moraine.core.table;
 
+import io.moraine.core.access.Access;
 import io.moraine.core.entry.Content;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
@@ -12,11 +13,13 @@ import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
 import io.moraine.core.revision.Paging;
 import io.moraine.core.revision.Revisions;
+import io.moraine.core.revision.Sight;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.Draft;
 import io.moraine.core.write.WriteContext;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.Encoder;
+import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.Commit;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,6 +30,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -45,17 +49,23 @@ public final class Namespaces {
   }
 
   /** The entries of one kind directly inside a namespace. */
-  public Paging.Result<Entry> list(String revision, Name namespace, EntryKind kind, Paging paging) {
-    return revisions.page(
+  public Paging.Result<Entry> list(
+      Access access, String revision, Name namespace, EntryKind kind, Paging paging) {
+    return page(
+        access,
         revision,
+        namespace,
         paging,
         (lake, from) -> existing(lake, namespace).children(kind, namespace, from));
   }
 
   /** All that is inside a namespace, at any depth. */
-  public Paging.Result<Entry> listAll(String revision, Name namespace, Paging paging) {
-    return revisions.page(
+  public Paging.Result<Entry> listAll(
+      Access access, String revision, Name namespace, Paging paging) {
+    return page(
+        access,
         revision,
+        namespace,
         paging,
         (lake, from) -> {
           if (!namespace.isTop()) {
@@ -65,8 +75,32 @@ public final class Namespaces {
         });
   }
 
-  public Map<String, String> properties(String revision, Name name) {
-    return revisions.lake(revision).require(EntryKind.NAMESPACE, name).properties();
+  /** Later pages read the first one's commit, so that they fit together. */
+  private Paging.Result<Entry> page(
+      Access access,
+      String revision,
+      Name namespace,
+      Paging paging,
+      BiFunction<Lake, Bytes, Stream<Entry>> listing) {
+    Sight current = revisions.sights().look(access, revision);
+    Optional<Map.Entry<Hash, Bytes>> position =
+        paging.position(in -> Map.entry(in.hash(), in.bytes()));
+    Sight sight =
+        position.map(pinned -> revisions.sights().pinned(current, pinned.getKey())).orElse(current);
+    return paging.take(
+        listing
+            .apply(
+                sight.requireWayInto(namespace),
+                position.map(Map.Entry::getValue).orElse(Bytes.EMPTY))
+            .filter(sight.scope()::lists),
+        entry -> new Encoder().hash(sight.commit().id()).bytes(entry.nameKey()));
+  }
+
+  /** A namespace that only lies on the way to what the caller may read shows none. */
+  public Map<String, String> properties(Access access, String revision, Name name) {
+    Sight sight = revisions.sights().look(access, revision);
+    Entry namespace = sight.requireWayInto(name).require(EntryKind.NAMESPACE, name);
+    return sight.scope().covers(name) ? namespace.properties() : Map.of();
   }
 
   /** Creates a namespace, and those above it that are missing. */
@@ -74,6 +108,7 @@ public final class Namespaces {
     if (name.isTop()) {
       throw CatalogException.invalid("A namespace needs a name");
     }
+    context.requireWrite(EntryKind.NAMESPACE, name);
     name.checkNew(EntryKind.NAMESPACE, limits);
     Content content = checked(properties);
     committer.commit(
@@ -104,6 +139,7 @@ public final class Namespaces {
   public List<String> updateProperties(
       WriteContext context, Name name, Map<String, String> updates, List<String> removals) {
 
+    context.requireWrite(EntryKind.NAMESPACE, name);
     String presence =
         committer.commit(
             context,
@@ -128,6 +164,7 @@ public final class Namespaces {
   }
 
   public void drop(WriteContext context, Name name) {
+    context.requireWrite(EntryKind.NAMESPACE, name);
     committer.commit(
         context,
         lockOf(name),
@@ -152,6 +189,8 @@ public final class Namespaces {
    * to a merge this is a drop, a creation, and a rename of each table and view.
    */
   public Commit rename(WriteContext context, Name from, Name to) {
+    context.requireWrite(EntryKind.NAMESPACE, from);
+    context.requireWrite(EntryKind.NAMESPACE, to);
     if (to.isWithin(from) && !to.equals(from)) {
       throw CatalogException.invalid("Cannot move the namespace %s into itself".formatted(from));
     }

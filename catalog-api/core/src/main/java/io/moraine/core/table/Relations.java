@@ -1,5 +1,7 @@
 package io.moraine.core.table;
 
+import io.moraine.core.access.Access;
+import io.moraine.core.access.Privilege;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Keys;
@@ -9,12 +11,15 @@ import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limits;
 import io.moraine.core.revision.Revisions;
+import io.moraine.core.revision.Sight;
+import io.moraine.core.write.BranchGate;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.Draft;
 import io.moraine.core.write.WriteContext;
 import io.moraine.format.metadata.DamagedFileException;
 import io.moraine.format.storage.WarehouseException;
 import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.ref.Ref;
 import java.util.Collection;
 import java.util.List;
@@ -25,37 +30,49 @@ import java.util.function.Function;
 public final class Relations {
   private final Revisions revisions;
   private final Committer committer;
+  private final BranchGate gate;
   private final Limits limits;
 
-  public Relations(Revisions revisions, Committer committer, Limits limits) {
+  public Relations(Revisions revisions, Committer committer, BranchGate gate, Limits limits) {
+    this.gate = gate;
     this.revisions = revisions;
     this.committer = committer;
     this.limits = limits;
   }
 
   /** Finds a table or view; {@code NAME@REV} finds it at another revision. */
-  public Entry require(EntryKind kind, String revision, Name name) {
-    Lake lake = revisions.lake(revision);
+  public Entry require(Access access, EntryKind kind, String revision, Name name) {
+    return locate(access, kind, revision, name).entry();
+  }
+
+  /** An entry, and the commit in which it was found. */
+  public record Located(Entry entry, Hash commit) {}
+
+  public Located locate(Access access, EntryKind kind, String revision, Name name) {
+    Sight sight = revisions.sights().look(access, revision);
     int at = name.last().indexOf('@');
     if (at <= 0) {
-      return lake.require(kind, name);
+      return new Located(sight.require(kind, name).require(kind, name), sight.commit().id());
     }
     try {
-      lake = revisions.lake(name.last().substring(at + 1));
+      sight = revisions.sights().look(access, name.last().substring(at + 1));
     } catch (CatalogException e) {
-      if (e.code() == ErrorCode.PAST_RETENTION) {
+      if (e.code() == ErrorCode.PAST_RETENTION || e.code() == ErrorCode.PERMISSION_DENIED) {
         throw e;
       }
       CatalogException missing = kind.notFound(name);
       throw new CatalogException(missing.code(), missing.getMessage() + ". " + e.getMessage())
           .withHint(e.hint());
     }
-    return lake.find(kind, name.parent().child(name.last().substring(0, at)))
-        .orElseThrow(() -> kind.notFound(name));
+    Name plain = name.parent().child(name.last().substring(0, at));
+    return new Located(
+        sight.require(kind, plain).find(kind, plain).orElseThrow(() -> kind.notFound(name)),
+        sight.commit().id());
   }
 
   /** Drops a table or view from one branch. Its files stay, as other branches may need them. */
   public void drop(WriteContext context, EntryKind kind, Name name) {
+    context.requireWrite(kind, name);
     committer.commit(
         context,
         locksOf(List.of(name)),
@@ -67,6 +84,8 @@ public final class Relations {
   }
 
   public void rename(WriteContext context, EntryKind kind, Name from, Name to) {
+    context.requireWrite(kind, from);
+    context.requireWrite(kind, to);
     committer.commit(
         context,
         locksOf(List.of(from, to)),
@@ -96,8 +115,15 @@ public final class Relations {
             .isPresent();
   }
 
-  Lake lake(String revision) {
-    return revisions.lake(revision);
+  /** Whether a caller could commit to what is loaded under this name, without an override. */
+  public boolean mayWrite(Access access, String revision, Name name) {
+    return access.scope(Privilege.WRITE, revision).covers(EntryKind.TABLE, name)
+        && isWritable(revision, name)
+        && gate.allowsDirectWrites(revision);
+  }
+
+  Sight look(Access access, String revision) {
+    return revisions.sights().look(access, revision);
   }
 
   void requireRetained(Lake lake) {

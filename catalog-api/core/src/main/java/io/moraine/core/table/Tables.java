@@ -1,5 +1,7 @@
 package io.moraine.core.table;
 
+import io.moraine.core.access.Access;
+import io.moraine.core.access.Privilege;
 import io.moraine.core.entry.Content;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
@@ -21,6 +23,7 @@ import io.moraine.format.metadata.MetadataFile;
 import io.moraine.format.metadata.MetadataFiles;
 import io.moraine.format.metadata.TableEditor;
 import io.moraine.format.storage.Locations;
+import io.moraine.format.storage.TableFolders;
 import io.moraine.format.storage.Warehouse;
 import io.moraine.versionstore.graph.Commit;
 import java.util.ArrayList;
@@ -77,14 +80,15 @@ public final class Tables {
     this.limits = limits;
   }
 
-  public MetadataFile<TableMetadata> load(String revision, Name name) {
+  public MetadataFile<TableMetadata> load(Access access, String revision, Name name) {
     return served(
-        Relations.loading(relations.require(EntryKind.TABLE, revision, name), files::table),
+        Relations.loading(relations.require(access, EntryKind.TABLE, revision, name), files::table),
         () -> relations.isWritable(revision, name));
   }
 
   /** The metadata for a create that the client will commit later. Nothing is stored. */
   public TableMetadata stageCreate(WriteContext context, Name name, CreateTableRequest request) {
+    context.requireWrite(EntryKind.TABLE, name);
     return committer.rehearse(
         context, Move.WRITE, draft -> newTable(context, draft, name, request));
   }
@@ -107,6 +111,7 @@ public final class Tables {
   /** Adds a table from an existing metadata file, which is left as it is. */
   public MetadataFile<TableMetadata> register(
       WriteContext context, Name name, RegisterTableRequest request) {
+    FolderChoices.requireFreeChoice(context.caller().access());
     return commitOne(
         context,
         name,
@@ -145,7 +150,9 @@ public final class Tables {
 
   /** Adds a table with the files and history that another has at a revision, as a new table. */
   public Commit cloneTable(WriteContext context, Name source, String revision, Name name) {
-    Lake lake = relations.lake(revision);
+    context.requireWrite(EntryKind.TABLE, name);
+    Lake lake =
+        relations.look(context.caller().access(), revision).require(EntryKind.TABLE, source);
     Entry original = lake.requireTableOrView(source);
     if (original.kind() != EntryKind.TABLE) {
       throw CatalogException.invalid(source + " is a view, and only a table can be cloned");
@@ -203,6 +210,8 @@ public final class Tables {
   public void commitAll(WriteContext context, List<Update> updates) {
     limits.check(
         Limit.TRANSACTION_TABLES, updates.size(), "The number of tables in the transaction");
+    context.caller().access().requireSome(Privilege.WRITE, context.revision());
+    updates.forEach(update -> context.requireWrite(EntryKind.TABLE, update.name()));
     committer.commit(
         context,
         Relations.locksOf(updates.stream().map(Update::name).toList()),
@@ -222,7 +231,7 @@ public final class Tables {
         table = PendingTable.created(update.name(), commitCreate(context, draft, update, newIds));
       } else {
         table = table == null ? open(draft, update.name()) : table;
-        table = table.with(editor.apply(table.metadata(), table.asServed(update.request())));
+        table = table.with(edit(context, table.metadata(), table.asServed(update.request())));
       }
       pending.put(update.name(), table);
     }
@@ -245,6 +254,24 @@ public final class Tables {
     return locations;
   }
 
+  private TableMetadata edit(
+      WriteContext context, TableMetadata before, UpdateTableRequest request) {
+    TableMetadata after = editor.apply(before, request);
+    if (!context.caller().access().isAdministrator()) {
+      FolderChoices.check(
+          context.caller().access(), TableFolders.of(before), TableFolders.of(after));
+    }
+    return FolderChoices.keepingFolders(before, after);
+  }
+
+  private TableMetadata placed(
+      WriteContext context, String allocated, Function<String, TableMetadata> create) {
+    TableMetadata table = create.apply(allocated);
+    FolderChoices.check(
+        context.caller().access(), TableFolders.of(allocated, Map.of()), TableFolders.of(table));
+    return table;
+  }
+
   private PendingTable open(Draft draft, Name name) {
     Entry entry = Relations.requireWritable(draft, EntryKind.TABLE, name);
     return PendingTable.existing(
@@ -256,7 +283,8 @@ public final class Tables {
     relations.makeRoom(context, draft, EntryKind.TABLE, name);
     draft.requireFree(EntryKind.TABLE, name);
     UUID id = UUID.randomUUID();
-    TableMetadata table = editor.create(request, id, allocate(name, id));
+    TableMetadata table =
+        placed(context, allocate(name, id), folder -> editor.create(request, id, folder));
     warehouse.checkChosenFolder(table.location());
     return table;
   }
@@ -274,7 +302,8 @@ public final class Tables {
         TableEditor.requestedId(update.request())
             .filter(own -> draft.isFree(EntryKind.TABLE, own) && newIds.add(own))
             .orElseGet(UUID::randomUUID);
-    return editor.create(update.request(), id, allocate(name, id));
+    return placed(
+        context, allocate(name, id), folder -> editor.create(update.request(), id, folder));
   }
 
   private String allocate(Name name, UUID id) {
@@ -283,6 +312,7 @@ public final class Tables {
 
   private MetadataFile<TableMetadata> commitOne(
       WriteContext context, Name name, Function<Draft, String> operation) {
+    context.requireWrite(EntryKind.TABLE, name);
     String location = committer.commit(context, Relations.locksOf(List.of(name)), operation);
     return Relations.afterCommit(location, stored -> served(files.table(stored), () -> true));
   }

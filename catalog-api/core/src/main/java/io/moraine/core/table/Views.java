@@ -1,5 +1,6 @@
 package io.moraine.core.table;
 
+import io.moraine.core.access.Access;
 import io.moraine.core.entry.Content;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
@@ -11,8 +12,10 @@ import io.moraine.format.metadata.MetadataFile;
 import io.moraine.format.metadata.MetadataFiles;
 import io.moraine.format.metadata.TableEditor;
 import io.moraine.format.metadata.ViewEditor;
+import io.moraine.format.storage.TableFolders;
 import io.moraine.format.storage.Warehouse;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
@@ -42,8 +45,9 @@ public final class Views {
     this.files = files;
   }
 
-  public MetadataFile<ViewMetadata> load(String revision, Name name) {
-    return Relations.loading(relations.require(EntryKind.VIEW, revision, name), files::view);
+  public MetadataFile<ViewMetadata> load(Access access, String revision, Name name) {
+    return Relations.loading(
+        relations.require(access, EntryKind.VIEW, revision, name), files::view);
   }
 
   public MetadataFile<ViewMetadata> create(
@@ -54,9 +58,10 @@ public final class Views {
         draft -> {
           checkNew(draft, name);
           UUID id = UUID.randomUUID();
-          ViewMetadata view =
-              ViewEditor.create(
-                  request, id, warehouse.allocate(name.parent().parts(), name.last(), id));
+          String allocated = warehouse.allocate(name.parent().parts(), name.last(), id);
+          ViewMetadata view = ViewEditor.create(request, id, allocated);
+          FolderChoices.check(
+              context.caller().access(), TableFolders.of(allocated, Map.of()), foldersOf(view));
           MetadataFile<ViewMetadata> file = write(draft, view, null);
           draft.create(EntryKind.VIEW, id, name, Content.Metadata.ofView(file));
           draft.describe("Create view " + name);
@@ -65,6 +70,7 @@ public final class Views {
   }
 
   public MetadataFile<ViewMetadata> register(WriteContext context, Name name, String location) {
+    FolderChoices.requireFreeChoice(context.caller().access());
     return commitOne(
         context,
         name,
@@ -97,12 +103,18 @@ public final class Views {
           if (updated.changes().isEmpty()) {
             return base;
           }
+          FolderChoices.check(
+              context.caller().access(), foldersOf(base.metadata()), foldersOf(updated));
           MetadataFile<ViewMetadata> file = write(draft, updated, base.location());
           draft.update(entry, name, Content.Metadata.ofView(file));
           boolean isReplaced = updated.currentVersionId() != base.metadata().currentVersionId();
           draft.describe((isReplaced ? "Replace view " : "Update the metadata of view ") + name);
           return file;
         });
+  }
+
+  private static TableFolders foldersOf(ViewMetadata view) {
+    return TableFolders.of(view.location(), view.properties());
   }
 
   private void checkNew(Draft draft, Name name) {
@@ -118,6 +130,7 @@ public final class Views {
 
   private MetadataFile<ViewMetadata> commitOne(
       WriteContext context, Name name, Function<Draft, MetadataFile<ViewMetadata>> operation) {
+    context.requireWrite(EntryKind.VIEW, name);
     String location =
         committer.commit(
             context, Relations.locksOf(List.of(name)), operation.andThen(MetadataFile::location));

@@ -19,6 +19,7 @@ import io.moraine.format.expire.ExpireOptions;
 import io.moraine.format.expire.Expiry;
 import io.moraine.format.rows.DataException;
 import io.moraine.format.storage.LocationRefusedException;
+import io.moraine.format.storage.TableFiles;
 import io.moraine.format.upkeep.JobMonitor;
 import io.moraine.versionstore.graph.Commit;
 import java.time.Clock;
@@ -30,7 +31,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 
 /**
@@ -52,11 +52,11 @@ public final class Upkeep {
 
   private final Revisions revisions;
   private final Tables tables;
-  private final FileIO io;
+  private final TableFiles io;
   private final Limits limits;
   private final Clock clock;
 
-  public Upkeep(Revisions revisions, Tables tables, FileIO io, Limits limits, Clock clock) {
+  public Upkeep(Revisions revisions, Tables tables, TableFiles io, Limits limits, Clock clock) {
     this.revisions = revisions;
     this.tables = tables;
     this.io = io;
@@ -68,9 +68,9 @@ public final class Upkeep {
   public CompactResult compact(
       WriteContext context, Name table, CompactOptions options, JobMonitor monitor) {
     UUID id = idOf(context, table);
+    TableMetadata start = load(context, table);
     try (Compaction compaction =
-        Compaction.plan(
-            load(context, table), io, options, limits.of(Limit.JOB_MEMORY_BYTES), monitor)) {
+        Compaction.plan(start, io.of(start), options, limits.of(Limit.JOB_MEMORY_BYTES), monitor)) {
       if (options.dryRun() || !compaction.hasWork()) {
         return CompactResult.of(null, compaction.estimate());
       }
@@ -170,6 +170,7 @@ public final class Upkeep {
   }
 
   private UUID idOf(WriteContext context, Name table) {
+    context.requireWrite(EntryKind.TABLE, table);
     revisions.requireBranch(context.revision());
     return revisions.lake(context.revision()).require(EntryKind.TABLE, table).id();
   }
@@ -187,7 +188,7 @@ public final class Upkeep {
   }
 
   private TableMetadata load(WriteContext context, Name table) {
-    return tables.load(context.revision(), table).metadata();
+    return tables.load(context.caller().access(), context.revision(), table).metadata();
   }
 
   private static CatalogException keptChanging(Name table) {

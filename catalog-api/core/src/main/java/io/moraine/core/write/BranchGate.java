@@ -1,13 +1,21 @@
 package io.moraine.core.write;
 
+import io.moraine.core.access.Access;
+import io.moraine.core.access.Grant;
+import io.moraine.core.access.Privilege;
+import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
+import io.moraine.core.policy.Glob;
 import io.moraine.core.policy.Policies;
 import io.moraine.core.policy.Protection;
+import io.moraine.core.revision.Births;
 import io.moraine.core.revision.Revision;
+import io.moraine.versionstore.VersionStore;
 import io.moraine.versionstore.ref.RefName;
+import io.moraine.versionstore.ref.Refs;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.BiFunction;
@@ -18,16 +26,24 @@ public final class BranchGate {
   private final RefName defaultBranch;
   private final Limits limits;
   private final Policies policies;
+  private final Refs refs;
+  private final Births births;
+  private final Activity activity;
   private final ConcurrentMap<RefName, Integer> writers = new ConcurrentHashMap<>();
 
-  public BranchGate(RefName defaultBranch, Policies policies, Limits limits) {
-    this.defaultBranch = defaultBranch;
+  public BranchGate(
+      VersionStore store, Births births, Policies policies, Limits limits, Activity activity) {
+    this.defaultBranch = store.identity().defaultBranch();
+    this.refs = store.refs();
+    this.births = births;
+    this.activity = activity;
     this.policies = policies;
     this.limits = limits;
   }
 
   /** Allows one try at a move under the current policy, or refuses it. */
   public Clearance clear(RefName ref, Move move, Caller caller) {
+    authorize(ref.value(), move, caller);
     if (move == Move.DELETE && ref.equals(defaultBranch)) {
       throw new CatalogException(
           ErrorCode.DEFAULT_BRANCH, "%s is the default branch".formatted(ref));
@@ -37,6 +53,7 @@ public final class BranchGate {
 
   /** A protected name must not start at a state that could not have been merged into it. */
   public Clearance clearCreation(RefName ref, Revision from, Caller caller) {
+    authorize(ref.value(), Move.CREATE, caller);
     Policies.Version version = policies.current();
     Protection wanted = version.policy().protectionOf(ref.value());
     boolean isSound =
@@ -47,6 +64,40 @@ public final class BranchGate {
     return isSound
         ? new Clearance(version, wanted, null)
         : clear(ref, Move.CREATE, caller, version);
+  }
+
+  /** Denies a caller who may make no such move on this ref, whatever it would change. */
+  public void authorize(String ref, Move move, Caller caller) {
+    Access access = caller.access();
+    if (caller.override() != null) {
+      access.require(Privilege.ADMIN, ref, Name.TOP);
+    }
+    // A plan is held against the grants once it is known.
+    access.requireSome(move == Move.PUBLISH ? Privilege.READ : Privilege.WRITE, ref);
+    if ((move == Move.RESET || move == Move.DELETE)
+        && !access.scope(Privilege.WRITE, ref).isAll()
+        && !isOwn(ref, access)) {
+      throw access.denial(
+          "the grant %s, which it takes for a ref that is protected or that someone else created"
+              .formatted(new Grant(Privilege.WRITE, new Glob(ref), Name.TOP)));
+    }
+  }
+
+  /** Whether the caller created a ref that is not protected, and may still write on it. */
+  public boolean isOwn(String ref, Access access) {
+    return access.principal() != null
+        && RefName.isValid(ref)
+        && !ref.equals(defaultBranch.value())
+        && !access.scope(Privilege.WRITE, ref).isEmpty()
+        && !policies.current().policy().protectionOf(ref).isProtected()
+        && refs.find(new RefName(ref))
+            .filter(found -> births.of(found).author().equals(access.principal()))
+            .isPresent();
+  }
+
+  /** Whether an engine may commit to a branch, as far as the policy goes. */
+  public boolean allowsDirectWrites(String branch) {
+    return policies.current().policy().protectionOf(branch).allowsDirectWrites();
   }
 
   private static Clearance clear(RefName ref, Move move, Caller caller, Policies.Version version) {
@@ -91,6 +142,7 @@ public final class BranchGate {
   /** Runs a move, unless too many wait for the ref already. */
   public <T> T pass(RefName ref, Supplier<T> move) {
     int waiting = writers.merge(ref, 1, Integer::sum);
+    activity.addWriters(1);
     try {
       if (waiting > limits.of(Limit.BRANCH_QUEUE)) {
         throw limits
@@ -100,6 +152,7 @@ public final class BranchGate {
       }
       return move.get();
     } finally {
+      activity.addWriters(-1);
       writers.computeIfPresent(ref, (name, count) -> count == 1 ? null : count - 1);
     }
   }

@@ -2,12 +2,17 @@ package io.moraine.core.write;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.moraine.core.access.Privilege;
+import io.moraine.core.access.Scope;
+import io.moraine.core.entry.Entry;
+import io.moraine.core.entry.EntryKind;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
 import io.moraine.core.revision.Fence;
 import io.moraine.core.revision.Revisions;
+import io.moraine.core.revision.Sights;
 import io.moraine.format.metadata.MetadataFiles;
 import io.moraine.format.storage.WarehouseException;
 import io.moraine.versionstore.VersionStore;
@@ -21,6 +26,7 @@ import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.Commit;
 import io.moraine.versionstore.ref.Ref;
 import io.moraine.versionstore.ref.RefName;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -32,8 +38,8 @@ import java.util.stream.Stream;
 
 /** Lands drafts. When something that a draft read has moved, it is made again on the new head. */
 public final class Committer {
-  /** The commit property that names the branch for which a preview was made. */
-  public static final String PREVIEW_PROPERTY = "preview-for";
+
+  public static final String PREVIEW_PROPERTY = Sights.PREVIEW_FOR;
 
   /** An attempt fails only because another writer succeeded. */
   private static final int MAX_ATTEMPTS = 50;
@@ -44,6 +50,7 @@ public final class Committer {
   private final Receipts receipts;
   private final MetadataFiles files;
   private final Limits limits;
+  private final Activity activity;
   private final KeyLocks entryLocks = new KeyLocks();
   private final KeyLocks receiptLocks = new KeyLocks();
 
@@ -60,7 +67,9 @@ public final class Committer {
       BranchGate gate,
       Receipts receipts,
       MetadataFiles files,
-      Limits limits) {
+      Limits limits,
+      Activity activity) {
+    this.activity = activity;
     this.store = store;
     this.revisions = revisions;
     this.gate = gate;
@@ -87,6 +96,10 @@ public final class Committer {
             receipts
                 .replay(key)
                 .orElseGet(() -> commitFirstTime(context, key, nameKeys, operation)));
+  }
+
+  public Activity activity() {
+    return activity;
   }
 
   /** Commits a direct write that takes no idempotency key. */
@@ -125,8 +138,11 @@ public final class Committer {
   }
 
   /** Stores a draft as a commit that no branch has, and leaves it empty. */
-  public Hash setAside(Draft draft, WriteContext context) {
-    draft.setProperty(PREVIEW_PROPERTY, draft.branch().name().value());
+  public Hash setAside(Draft draft, WriteContext context, Hash source) {
+    draft.setProperty(Sights.PREVIEW_FOR, draft.branch().name().value());
+    if (!draft.hasParent(source)) {
+      draft.setProperty(Sights.PREVIEW_OF, source.toString());
+    }
     Commit preview =
         store
             .commitDetached(
@@ -227,10 +243,21 @@ public final class Committer {
         Limit.MESSAGE_BYTES, requireNonNullElse(context.message(), ""), "The message's size");
     RefName branch = revisions.requireBranch(context.revision()).name();
     Set<Bytes> contested = new HashSet<>(nameKeys);
+    long start = System.nanoTime();
     Supplier<Optional<Landed<R>>> oneAttempt =
         () -> {
           Draft draft = newDraft(context, move);
-          Optional<Landed<R>> landed = attempt(draft, context, operation, receiptOf);
+          Optional<Landed<R>> landed =
+              attempt(
+                  draft,
+                  context,
+                  move == Move.PUBLISH ? operation : authorized(operation, context),
+                  receiptOf);
+          if (landed.isEmpty()) {
+            activity.retried();
+          } else if (landed.get().commit().isPresent()) {
+            activity.committed(move, Duration.ofNanos(System.nanoTime() - start));
+          }
           if (landed.isEmpty() && move == Move.PUBLISH) {
             // It is too slow to win a race, so the writers of all that it read wait next time.
             contested.addAll(draft.keysRead());
@@ -241,6 +268,32 @@ public final class Committer {
         () -> contested.stream().map(key -> new Encoder().text(branch.value()).raw(key).toBytes());
     return gate.pass(
         branch, () -> untilSettled(context, () -> entryLocks.holding(lockKeys.get(), oneAttempt)));
+  }
+
+  /** Operations deny the names that they are given. This holds for whatever else they change. */
+  private static <R> Function<Draft, R> authorized(
+      Function<Draft, R> operation, WriteContext context) {
+    return context.caller().access().isAdministrator()
+        ? operation
+        : draft -> {
+          R result = operation.apply(draft);
+          Scope scope = context.caller().access().scope(Privilege.WRITE, context.revision());
+          for (Draft.Step step : draft.steps()) {
+            Entry before = step.before();
+            Entry after = step.after();
+            if (before != null && before.isLive()) {
+              context.requireWrite(before.kind(), before.name());
+            }
+            // A new namespace brings the empty ones above it.
+            if (!scope.lists(after)
+                || !(after.kind() == EntryKind.NAMESPACE
+                    && after.isLive()
+                    && after.properties().isEmpty())) {
+              context.requireWrite(after.kind(), after.name());
+            }
+          }
+          return result;
+        };
   }
 
   private <R> Optional<Landed<R>> attempt(
@@ -261,6 +314,9 @@ public final class Committer {
       request = draft.toRequest(context, receiptOf.apply(result));
     } catch (RuntimeException e) {
       discard(draft);
+      if (CatalogException.from(e).code() == ErrorCode.COMMIT_CONFLICT) {
+        activity.commitConflicted();
+      }
       throw e;
     }
     if (draft.isEmpty()) {

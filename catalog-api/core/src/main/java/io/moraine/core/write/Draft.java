@@ -175,6 +175,10 @@ public final class Draft extends Entries {
     mergedParents.add(commit);
   }
 
+  boolean hasParent(Hash commit) {
+    return mergedParents.contains(commit);
+  }
+
   public void describe(String generatedMessage) {
     message = generatedMessage;
   }

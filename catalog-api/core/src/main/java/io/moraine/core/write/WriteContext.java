@@ -1,5 +1,8 @@
 package io.moraine.core.write;
 
+import io.moraine.core.access.Privilege;
+import io.moraine.core.entry.EntryKind;
+import io.moraine.core.entry.Name;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +17,11 @@ public record WriteContext(
     @Nullable String message,
     @Nullable IdempotencyKey key,
     boolean createsNamespaces) {
+  /** Denies the write of a name, whether or not anything has it. */
+  public void requireWrite(EntryKind kind, Name name) {
+    caller.access().require(Privilege.WRITE, revision, kind.namespaceOf(name));
+  }
+
   public static WriteContext of(String revision, Caller caller) {
     return new WriteContext(revision, caller, null, null, false);
   }

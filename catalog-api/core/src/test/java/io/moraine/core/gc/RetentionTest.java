@@ -5,6 +5,7 @@ import static io.moraine.core.testing.TestLake.CALLER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.moraine.core.Catalog;
+import io.moraine.core.access.Access;
 import io.moraine.core.audit.Reports;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.ErrorCode;
@@ -126,17 +127,17 @@ class RetentionTest extends CollectedLake {
               () -> catalog.picks().rebase(main, MergeOptions.of(old)),
               () -> catalog.restores().restore(main, MergeOptions.of(old), List.of(name)),
               () -> catalog.tables().cloneTable(main, name, old, TestLake.name("copy")),
-              () -> catalog.diffs().between(old, "main", Paging.ALL))) {
+              () -> catalog.diffs().between(Access.ALL, old, "main", Paging.ALL))) {
         assertRefused(ErrorCode.PAST_RETENTION, use);
       }
     }
     assertRefused(
         ErrorCode.PAST_RETENTION, () -> catalog.picks().revert(main, MergeOptions.of("main")));
-    assertThat(catalog.logs().of("main", Paging.ALL).items())
+    assertThat(catalog.logs().of(Access.ALL, "main", Paging.ALL).items())
         .map(commit -> commit.id().toString())
         .contains(ancestor)
         .doesNotContain(lost);
-    assertThat(catalog.logs().ofTable("main", name, Paging.ALL).items()).hasSize(4);
+    assertThat(catalog.logs().ofTable(Access.ALL, "main", name, Paging.ALL).items()).hasSize(4);
   }
 
   @Test
@@ -151,7 +152,14 @@ class RetentionTest extends CollectedLake {
             lake.catalog()
                 .diffs()
                 .between(
-                    lake.catalog().logs().relate("main", "etl").mergeBases().get(0).id().toString(),
+                    Access.ALL,
+                    lake.catalog()
+                        .logs()
+                        .relate(Access.ALL, "main", "etl")
+                        .mergeBases()
+                        .get(0)
+                        .id()
+                        .toString(),
                     "etl",
                     Paging.ALL)
                 .page()

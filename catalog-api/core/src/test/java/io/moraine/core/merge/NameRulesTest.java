@@ -2,6 +2,7 @@ package io.moraine.core.merge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.moraine.core.access.Access;
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Name;
 import io.moraine.core.table.Namespaces;
@@ -152,7 +153,8 @@ class NameRulesTest extends TwoBranches {
 
     merge();
 
-    assertThat(namespaces.properties("main", name)).containsOnlyKeys("ours", "theirs", "both");
+    assertThat(namespaces.properties(Access.ALL, "main", name))
+        .containsOnlyKeys("ours", "theirs", "both");
   }
 
   @Test
@@ -175,7 +177,7 @@ class NameRulesTest extends TwoBranches {
 
     merge();
 
-    ViewMetadata view = lake.catalog().views().load("main", VIEW).metadata();
+    ViewMetadata view = lake.catalog().views().load(Access.ALL, "main", VIEW).metadata();
     assertThat(view.currentVersion().representations())
         .isEqualTo(version("select 2").representations());
     assertThat(view.properties()).containsEntry("owner", "one");

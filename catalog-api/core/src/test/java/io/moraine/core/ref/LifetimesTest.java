@@ -78,7 +78,7 @@ class LifetimesTest {
   void idlenessCountsFromTheLastMoveOrFromWhenItWasSet() {
     lake.branch("etl", "main");
     clock.pass(DAY.multipliedBy(10));
-    lifetimes.set("etl", idle("2d"));
+    lifetimes.set("etl", idle("2d"), TestLake.CALLER);
     clock.pass(DAY);
     assertThat(sweep()).isEmpty();
     write("etl");
@@ -106,8 +106,8 @@ class LifetimesTest {
     Map<String, Runnable> rescues =
         Map.of(
             "written", () -> write("written"),
-            "extended", () -> lifetimes.set("extended", in("9d")),
-            "unset", () -> lifetimes.unset("unset"),
+            "extended", () -> lifetimes.set("extended", in("9d"), TestLake.CALLER),
+            "unset", () -> lifetimes.unset("unset", TestLake.CALLER),
             "guarded", () -> apply("branches: {guarded: {direct-writes: false}}"));
     rescues.keySet().forEach(name -> lifetimes.create(name, "main", idle("1d"), CALLER));
     clock.pass(DAY);
@@ -134,14 +134,14 @@ class LifetimesTest {
     Stream.of("tmp", "keep/a", "own").forEach(name -> lake.branch(name, "main"));
     lake.catalog().refs().create(Ref.Kind.BRANCH, "prod", "main~1", CALLER);
     lake.catalog().refs().create(Ref.Kind.TAG, "v1", "main", CALLER);
-    lifetimes.set("own", in("30d"));
+    lifetimes.set("own", in("30d"), TestLake.CALLER);
     clock.pass(DAY);
     assertThat(sweep()).containsExactly("tmp");
     assertThat(lastMove("tmp")).endsWith(", by the policy's rule for *");
 
     clock.pass(DAY.multipliedBy(4));
     assertThat(sweep()).containsExactly("keep/a");
-    lifetimes.unset("own");
+    lifetimes.unset("own", TestLake.CALLER);
     assertThat(sweep()).containsExactly("own");
   }
 
@@ -153,10 +153,10 @@ class LifetimesTest {
     clock.pass(DAY);
 
     assertThat(sweep()).isEmpty();
-    refused(ErrorCode.BRANCH_PROTECTED, () -> lifetimes.set("prod", in("1d")));
+    refused(ErrorCode.BRANCH_PROTECTED, () -> lifetimes.set("prod", in("1d"), TestLake.CALLER));
     refused(ErrorCode.BRANCH_PROTECTED, () -> lifetimes.create("prod2", "prod", in("1d"), CALLER));
-    refused(ErrorCode.DEFAULT_BRANCH, () -> lifetimes.set("main", in("1d")));
-    refused(ErrorCode.INVALID_REQUEST, () -> lifetimes.set("v1", in("1d")));
+    refused(ErrorCode.DEFAULT_BRANCH, () -> lifetimes.set("main", in("1d"), TestLake.CALLER));
+    refused(ErrorCode.INVALID_REQUEST, () -> lifetimes.set("v1", in("1d"), TestLake.CALLER));
     assertThat(lake.catalog().refs().find("prod2")).isEmpty();
   }
 
@@ -250,7 +250,7 @@ class LifetimesTest {
             .map(mortal -> mortal.branch().name())
             .toList();
     List<RefName> gone =
-        lake.catalog().refs().list(ANY, "", Paging.ALL).items().stream()
+        lake.catalog().refs().list(Access.ALL, ANY, "", Paging.ALL).items().stream()
             .map(Ref::name)
             .filter(name -> lifetimes.expire(name, CALLER))
             .toList();
@@ -259,7 +259,12 @@ class LifetimesTest {
   }
 
   private String lastMove(String name) {
-    return lake.catalog().refs().reflog(name, new Paging(1, null)).items().get(0).message();
+    return lake.catalog()
+        .refs()
+        .reflog(Access.ALL, name, new Paging(1, null))
+        .items()
+        .get(0)
+        .message();
   }
 
   private static void refused(ErrorCode code, ThrowingCallable call) {

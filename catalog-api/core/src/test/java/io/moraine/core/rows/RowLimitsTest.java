@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.moraine.core.access.Access;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
@@ -15,7 +16,6 @@ import io.moraine.core.testing.TableShape;
 import io.moraine.core.testing.TestLake;
 import io.moraine.format.metadata.MetadataFiles;
 import io.moraine.format.storage.ConfinedFileIO;
-import io.moraine.format.storage.LocalFileIO;
 import io.moraine.format.storage.Locations;
 import io.moraine.format.storage.Warehouse;
 import java.nio.file.Path;
@@ -95,9 +95,9 @@ class RowLimitsTest {
     Rows rows = rows(Map.of(Limit.ROW_REQUESTS, 1), interrupting.withZone(ZoneOffset.UTC));
     meanwhile.add(() -> assertRefused(rows, Limit.ROW_REQUESTS));
 
-    assertThat(rows.preview(PREVIEW, 3).rows()).hasSize(3);
+    assertThat(rows.preview(Access.ALL, PREVIEW, 3).rows()).hasSize(3);
     assertThat(meanwhile).isEmpty();
-    assertThat(rows.diff(DIFF, PAGE).totals().added()).isEqualTo(50);
+    assertThat(rows.diff(Access.ALL, DIFF, PAGE).totals().added()).isEqualTo(50);
   }
 
   @Test
@@ -106,28 +106,28 @@ class RowLimitsTest {
     List<Object> ids = new ArrayList<>();
     String token = null;
     do {
-      var page = rows.diff(DIFF, new Paging(100, token)).page();
+      var page = rows.diff(Access.ALL, DIFF, new Paging(100, token)).page();
       assertThat(page.items()).hasSizeBetween(1, 9);
       page.items().forEach(change -> ids.add(requireNonNull(change.after()).get(0)));
       token = page.nextToken();
     } while (token != null);
 
     assertThat(ids).isEqualTo(LongStream.range(0, 50).boxed().toList());
-    assertThat(rows.preview(PREVIEW, 100))
+    assertThat(rows.preview(Access.ALL, PREVIEW, 100))
         .matches(preview -> preview.isTruncated() && preview.rows().size() < 10);
   }
 
   private Rows rows(Map<Limit, Integer> limits, Clock clock) {
     return new Rows(
-        lake.catalog().revisions(), files, new LocalFileIO(), new Limits(limits), clock);
+        lake.catalog().revisions(), files, lake.catalog().tableFiles(), new Limits(limits), clock);
   }
 
   private static void assertRefused(Rows rows, Limit limit) {
     for (Runnable request :
         List.<Runnable>of(
-            () -> rows.diff(DIFF, PAGE),
-            () -> rows.preview(PREVIEW, 100),
-            () -> rows.diff(DIFF, PAGE))) {
+            () -> rows.diff(Access.ALL, DIFF, PAGE),
+            () -> rows.preview(Access.ALL, PREVIEW, 100),
+            () -> rows.diff(Access.ALL, DIFF, PAGE))) {
       assertThatThrownBy(request::run)
           .hasMessageContaining(limit.setting())
           .isInstanceOfSatisfying(

@@ -1,5 +1,6 @@
 package io.moraine.core.testing;
 
+import io.moraine.core.access.Access;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
@@ -31,7 +32,7 @@ final class ClientOperations implements TableOperations {
     this.lake = lake;
     this.revision = revision;
     this.name = name;
-    this.current = lake.parse(lake.catalog().tables().load(revision, name));
+    this.current = lake.parse(lake.catalog().tables().load(Access.ALL, revision, name));
   }
 
   ClientOperations replacing() {
@@ -46,7 +47,7 @@ final class ClientOperations implements TableOperations {
 
   @Override
   public TableMetadata refresh() {
-    MetadataFile<TableMetadata> file = lake.catalog().tables().load(revision, name);
+    MetadataFile<TableMetadata> file = lake.catalog().tables().load(Access.ALL, revision, name);
     if (!file.location().equals(current.metadataFileLocation())) {
       current = lake.parse(file);
     }

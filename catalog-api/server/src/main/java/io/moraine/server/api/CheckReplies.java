@@ -3,6 +3,8 @@ package io.moraine.server.api;
 import io.moraine.client.api.CheckResult;
 import io.moraine.client.api.CheckRun;
 import io.moraine.client.api.CheckStatus;
+import io.moraine.core.Catalog;
+import io.moraine.core.access.Access;
 import io.moraine.core.audit.Reports;
 import io.moraine.core.audit.Result;
 import io.moraine.core.merge.MergeOutcome;
@@ -10,6 +12,7 @@ import io.moraine.core.policy.Check;
 import io.moraine.core.write.Caller;
 import io.moraine.core.write.WriteContext;
 import io.moraine.format.check.Finding;
+import io.moraine.server.runs.CheckRuns;
 import io.moraine.versionstore.encoding.Hash;
 import jakarta.enterprise.event.Event;
 import jakarta.inject.Singleton;
@@ -21,9 +24,11 @@ import org.jspecify.annotations.Nullable;
 /** Checks as the API shows them. Each run also goes to whoever keeps or forwards runs. */
 @Singleton
 final class CheckReplies {
+  private final Catalog catalog;
   private final Event<CheckRun> runs;
 
-  CheckReplies(Event<CheckRun> runs) {
+  CheckReplies(Catalog catalog, Event<CheckRun> runs) {
+    this.catalog = catalog;
     this.runs = runs;
   }
 
@@ -46,7 +51,14 @@ final class CheckReplies {
               Instant.now(),
               results));
     }
-    return results;
+    return results.isEmpty()
+        ? results
+        : CheckSight.of(
+                catalog,
+                context.caller().access(),
+                context.revision(),
+                outcome.status() == MergeOutcome.Status.MERGED ? null : outcome.source())
+            .shown(results);
   }
 
   CheckResult announce(Reports.Filed filed, Caller caller) {
@@ -61,6 +73,24 @@ final class CheckReplies {
             Instant.now(),
             List.of(result)));
     return result;
+  }
+
+  CheckRun shown(CheckRun run, Access access) {
+    return access.readsEverything()
+        ? run
+        : new CheckRun(
+            run.commit(),
+            run.outcome(),
+            run.branch(),
+            run.source(),
+            run.author(),
+            run.time(),
+            CheckSight.of(
+                    catalog,
+                    access,
+                    run.branch(),
+                    CheckRuns.isPublished(run) ? null : Hash.parse(run.source()))
+                .shown(run.checks()));
   }
 
   private static CheckResult result(Result result) {

@@ -5,12 +5,16 @@ import io.moraine.client.api.Entry;
 import io.moraine.client.api.Page;
 import io.moraine.client.api.ServerInfo;
 import io.moraine.core.Catalog;
+import io.moraine.core.access.Access;
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Lake;
 import io.moraine.core.entry.Name;
+import io.moraine.server.http.Callers;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
@@ -42,6 +46,7 @@ public final class EntryRoutes {
   @Path("/entries")
   @Operation(summary = "List namespaces, and then tables and views, at any depth")
   public Page<Entry> listEntries(
+      @Context RoutingContext http,
       @QueryParam("rev") @Nullable String revision,
       @QueryParam("namespace") @Nullable String namespace,
       @QueryParam("limit") @Nullable String limit,
@@ -51,7 +56,10 @@ public final class EntryRoutes {
         catalog
             .namespaces()
             .listAll(
-                catalog.revisions().orDefault(revision), inside, ApiRequests.paging(limit, token)),
+                Callers.accessOf(http),
+                catalog.revisions().orDefault(revision),
+                inside,
+                ApiRequests.paging(limit, token)),
         EntryReplies::entry);
   }
 
@@ -59,15 +67,23 @@ public final class EntryRoutes {
   @Path("/description")
   @Operation(summary = "Get the definition of a table or view")
   public Description describe(
+      @Context RoutingContext http,
       @QueryParam("rev") @Nullable String revision,
       @QueryParam("table") @Parameter(required = true) @Nullable String table) {
-    Lake lake = catalog.revisions().lake(catalog.revisions().orDefault(revision));
-    var entry = lake.requireTableOrView(Name.parse(ApiRequests.required("table", table)));
+    Name name = Name.parse(ApiRequests.required("table", table));
+    Lake lake =
+        catalog
+            .revisions()
+            .sights()
+            .look(Callers.accessOf(http), catalog.revisions().orDefault(revision))
+            .require(EntryKind.TABLE, name);
+    var entry = lake.requireTableOrView(name);
+    // The caller's grants went by the ref's name, and need not hold for the commit's id.
     String commit = lake.commit().id().toString();
     return entry.kind() == EntryKind.TABLE
         ? EntryReplies.describe(
-            commit, entry, catalog.tables().load(commit, entry.name()).metadata())
+            commit, entry, catalog.tables().load(Access.ALL, commit, entry.name()).metadata())
         : EntryReplies.describe(
-            commit, entry, catalog.views().load(commit, entry.name()).metadata());
+            commit, entry, catalog.views().load(Access.ALL, commit, entry.name()).metadata());
   }
 }

@@ -9,9 +9,12 @@ import io.moraine.core.entry.Name;
 import io.moraine.core.history.Diffs;
 import io.moraine.core.history.Logs;
 import io.moraine.core.revision.Paging;
+import io.moraine.server.http.Callers;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +32,10 @@ public final class HistoryRoutes {
   @GET
   @Path("/commit")
   @Operation(summary = "Get the commit that a revision names")
-  public Commit getCommit(@QueryParam("rev") @Nullable String revision) {
+  public Commit getCommit(
+      @Context RoutingContext http, @QueryParam("rev") @Nullable String revision) {
     return Replies.commit(
-        catalog.revisions().resolve(catalog.revisions().orDefault(revision)).commit());
+        catalog.logs().commit(Callers.accessOf(http), catalog.revisions().orDefault(revision)));
   }
 
   @GET
@@ -39,6 +43,7 @@ public final class HistoryRoutes {
   @Operation(
       summary = "List a revision's commits, or those that changed one table, the newest first")
   public Page<Commit> listLog(
+      @Context RoutingContext http,
       @QueryParam("rev") @Nullable String revision,
       @QueryParam("table") @Nullable String table,
       @QueryParam("limit") @Nullable String limit,
@@ -46,10 +51,16 @@ public final class HistoryRoutes {
     Paging paging = ApiRequests.paging(limit, token);
     return Replies.page(
         table == null
-            ? catalog.logs().of(catalog.revisions().orDefault(revision), paging)
+            ? catalog
+                .logs()
+                .of(Callers.accessOf(http), catalog.revisions().orDefault(revision), paging)
             : catalog
                 .logs()
-                .ofTable(catalog.revisions().orDefault(revision), Name.parse(table), paging),
+                .ofTable(
+                    Callers.accessOf(http),
+                    catalog.revisions().orDefault(revision),
+                    Name.parse(table),
+                    paging),
         Replies::commit);
   }
 
@@ -57,9 +68,16 @@ public final class HistoryRoutes {
   @Path("/comparison")
   @Operation(summary = "Count the commits that only one of two revisions has")
   public Comparison compare(
-      @QueryParam("from") @Nullable String from, @QueryParam("to") @Nullable String to) {
+      @Context RoutingContext http,
+      @QueryParam("from") @Nullable String from,
+      @QueryParam("to") @Nullable String to) {
     Logs.Relation relation =
-        catalog.logs().relate(ApiRequests.required("from", from), ApiRequests.required("to", to));
+        catalog
+            .logs()
+            .relate(
+                Callers.accessOf(http),
+                ApiRequests.required("from", from),
+                ApiRequests.required("to", to));
     return new Comparison(
         relation.from().id().toString(),
         relation.to().id().toString(),
@@ -72,6 +90,7 @@ public final class HistoryRoutes {
   @Path("/diff")
   @Operation(summary = "Say what happened to each namespace, table and view between two revisions")
   public Diff diff(
+      @Context RoutingContext http,
       @QueryParam("from") @Nullable String from,
       @QueryParam("to") @Nullable String to,
       @QueryParam("table") @Nullable String table,
@@ -82,8 +101,8 @@ public final class HistoryRoutes {
     Paging paging = ApiRequests.paging(limit, token);
     Diffs.Result diff =
         table == null
-            ? catalog.diffs().between(before, after, paging)
-            : catalog.diffs().ofTable(before, after, Name.parse(table));
+            ? catalog.diffs().between(Callers.accessOf(http), before, after, paging)
+            : catalog.diffs().ofTable(Callers.accessOf(http), before, after, Name.parse(table));
     return new Diff(
         diff.from().id().toString(),
         diff.to().id().toString(),

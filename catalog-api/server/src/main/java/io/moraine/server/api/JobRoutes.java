@@ -10,6 +10,7 @@ import io.moraine.client.api.Page;
 import io.moraine.client.api.Schedule;
 import io.moraine.client.api.VerifyRequest;
 import io.moraine.core.Catalog;
+import io.moraine.core.access.Access;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.job.Schedules;
 import io.moraine.core.policy.Durations;
@@ -72,6 +73,7 @@ public final class JobRoutes {
       description = ACCEPTED,
       content = @Content(mediaType = JSON, schema = @Schema(implementation = Job.class)))
   public Job startGc(@Context RoutingContext http, InputStream body) {
+    Callers.accessOf(http).requireAdministrator();
     return jobs.start(tasks.gc(requests.read(http, body, GcRequest.class)), Callers.of(http));
   }
 
@@ -121,6 +123,7 @@ public final class JobRoutes {
       description = ACCEPTED,
       content = @Content(mediaType = JSON, schema = @Schema(implementation = Job.class)))
   public Job startVerify(@Context RoutingContext http, InputStream body) {
+    Callers.accessOf(http).requireAdministrator();
     requests.read(http, body, VerifyRequest.class);
     return jobs.start(tasks.verify(), Callers.of(http));
   }
@@ -128,18 +131,20 @@ public final class JobRoutes {
   @GET
   @Path("/job")
   @Operation(summary = "Get one job, with its progress or its result")
-  public Job getJob(@QueryParam("id") @Nullable String id) {
-    return jobs.get(ApiRequests.required("id", id));
+  public Job getJob(@Context RoutingContext http, @QueryParam("id") @Nullable String id) {
+    return own(http, ApiRequests.required("id", id));
   }
 
   @GET
   @Path("/jobs")
   @Operation(summary = "List jobs, the newest first")
   public Page<Job> listJobs(
+      @Context RoutingContext http,
       @QueryParam("kind") @Nullable String kind,
       @QueryParam("state") @Nullable String state,
       @QueryParam("limit") @Nullable String limit,
       @QueryParam("pageToken") @Nullable String token) {
+    Callers.accessOf(http).requireAdministrator();
     return Replies.page(
         jobs.list(
             oneOf("kind", kind, JobKind.values()),
@@ -155,21 +160,37 @@ public final class JobRoutes {
       required = true,
       content = @Content(mediaType = JSON, schema = @Schema(implementation = CancelRequest.class)))
   public Job cancelJob(@Context RoutingContext http, InputStream body) {
-    return jobs.cancel(requests.read(http, body, CancelRequest.class).id(), Callers.of(http));
+    return jobs.cancel(
+        own(http, requests.read(http, body, CancelRequest.class).id()).id(), Callers.of(http));
   }
 
   @GET
   @Path("/schedules")
   @Operation(summary = "List the policy's schedules, with their last and next runs")
   public Page<Schedule> listSchedules(
+      @Context RoutingContext http,
       @QueryParam("limit") @Nullable String limit,
       @QueryParam("pageToken") @Nullable String token) {
+    Callers.accessOf(http).requireToReadEverything();
     Paging paging = ApiRequests.paging(limit, token);
     List<Schedules.Status> all = catalog.schedules().statuses();
     long from = paging.position(Decoder::number).orElse(0L);
     Stream<Integer> places = IntStream.range(0, all.size()).boxed().filter(at -> at >= from);
     return Replies.page(
         paging.take(places, at -> new Encoder().number(at)), at -> reply(all.get(at)));
+  }
+
+  /** A job names tables and files, so only administrators see those of others. */
+  private Job own(RoutingContext http, String id) {
+    Access access = Callers.accessOf(http);
+    if (access.grants().isEmpty()) {
+      throw access.denial("a grant of write on any ref");
+    }
+    Job job = jobs.get(id);
+    if (job.scheduled() || !job.author().equals(access.principal())) {
+      access.requireAdministrator();
+    }
+    return job;
   }
 
   private static Schedule reply(Schedules.Status status) {

@@ -10,6 +10,9 @@ import io.moraine.client.api.Conflict;
 import io.moraine.client.api.MergeResult;
 import io.moraine.client.api.MergedEntry;
 import io.moraine.core.Catalog;
+import io.moraine.core.access.Access;
+import io.moraine.core.access.Privilege;
+import io.moraine.core.access.Scope;
 import io.moraine.core.audit.Verdict;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.ErrorCode;
@@ -24,6 +27,7 @@ import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * The API's replies to a merge and its kin: a result, or a refusal with every conflict or check.
@@ -58,7 +62,7 @@ final class MergeReplies {
   /** With nothing to merge, the target is its own preview. */
   Response ofAudit(MergeOutcome outcome, WriteContext context, String attempt) {
     if (outcome.status() == MergeOutcome.Status.CONFLICTED) {
-      return conflicted(outcome, attempt);
+      return conflicted(outcome, context, attempt);
     }
     Verdict verdict = outcome.verdict();
     return json(
@@ -69,14 +73,14 @@ final class MergeReplies {
             requireNonNullElse(verdict.preview(), outcome.target()).toString(),
             !verdict.refuses(),
             checks.announce(outcome, context, "audited"),
-            entries(outcome),
+            entries(outcome, context),
             outcome.warnings()));
   }
 
   private Response reply(MergeOutcome outcome, WriteContext context, String word, String attempt) {
     Verdict verdict = outcome.verdict();
     if (outcome.status() == MergeOutcome.Status.CONFLICTED) {
-      return conflicted(outcome, attempt);
+      return conflicted(outcome, context, attempt);
     } else if (outcome.status() == MergeOutcome.Status.REFUSED) {
       return json(
           UNPROCESSABLE,
@@ -85,7 +89,7 @@ final class MergeReplies {
               "Cannot %s. Checks: %s".formatted(attempt, verdict.summary()),
               "Nothing was changed. The preview shows what would have been published.",
               null,
-              entries(outcome),
+              entries(outcome, context),
               checks.announce(outcome, context, "refused"),
               String.valueOf(verdict.preview())));
     }
@@ -98,12 +102,13 @@ final class MergeReplies {
             outcome.source().toString(),
             outcome.target().toString(),
             outcome.head().toString(),
-            entries(outcome),
+            entries(outcome, context),
             outcome.warnings(),
             results.isEmpty() ? null : results));
   }
 
-  private Response conflicted(MergeOutcome outcome, String attempt) {
+  private Response conflicted(MergeOutcome outcome, WriteContext context, String attempt) {
+    Function<Hash, Commit> commits = commits(outcome, context);
     return json(
         Response.Status.CONFLICT.getStatusCode(),
         new ApiError(
@@ -111,8 +116,8 @@ final class MergeReplies {
             "Cannot %s: %s"
                 .formatted(attempt, ChangeMessage.count(outcome.conflicts().size(), "conflict")),
             "Nothing was changed.",
-            outcome.conflicts().stream().map(this::conflict).toList(),
-            entries(outcome),
+            outcome.conflicts().stream().map(conflict -> conflict(conflict, commits)).toList(),
+            entries(outcome, context),
             null,
             null));
   }
@@ -121,15 +126,16 @@ final class MergeReplies {
     return Response.status(status).type(MediaType.APPLICATION_JSON_TYPE).entity(body).build();
   }
 
-  private List<MergedEntry> entries(MergeOutcome outcome) {
-    return outcome.steps().stream().map(this::entry).toList();
+  private List<MergedEntry> entries(MergeOutcome outcome, WriteContext context) {
+    Function<Hash, Commit> commits = commits(outcome, context);
+    return outcome.steps().stream().map(step -> entry(step, commits)).toList();
   }
 
-  private MergedEntry entry(MergeStep step) {
+  private static MergedEntry entry(MergeStep step, Function<Hash, Commit> commits) {
     List<Commit> discarded =
         step.discarded().stream()
             .limit(Replies.MAX_LISTED)
-            .map(change -> commit(change.commit()))
+            .map(change -> commits.apply(change.commit()))
             .toList();
     return new MergedEntry(
         Replies.word(step.kind()),
@@ -140,18 +146,24 @@ final class MergeReplies {
         step.discarded().size());
   }
 
-  private Conflict conflict(MergeConflict conflict) {
+  private static Conflict conflict(MergeConflict conflict, Function<Hash, Commit> commits) {
     return new Conflict(
         Replies.word(conflict.kind()),
         conflict.name().toString(),
         Replies.word(conflict.rule()),
         conflict.message(),
-        conflict.ours() == null ? null : commit(conflict.ours()),
-        conflict.theirs() == null ? null : commit(conflict.theirs()),
+        conflict.ours() == null ? null : commits.apply(conflict.ours()),
+        conflict.theirs() == null ? null : commits.apply(conflict.theirs()),
         conflict.hint());
   }
 
-  private Commit commit(Hash id) {
-    return Replies.commit(revisions.commit(id));
+  /** A commit of either side, which may have changed other tables too. */
+  private Function<Hash, Commit> commits(MergeOutcome outcome, WriteContext context) {
+    Access access = context.caller().access();
+    Scope scope =
+        access
+            .scope(Privilege.READ, context.revision())
+            .and(revisions.sights().scopeAt(access, outcome.source()));
+    return id -> Replies.commit(revisions.sights().shown(scope, revisions.commit(id)));
   }
 }

@@ -5,6 +5,7 @@ import io.moraine.client.api.Policy;
 import io.moraine.client.api.PolicyRequest;
 import io.moraine.client.api.Protection;
 import io.moraine.core.Catalog;
+import io.moraine.core.access.Privilege;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.policy.Check;
@@ -56,7 +57,9 @@ public final class PolicyRoutes {
   @GET
   @Path("/policy")
   @Operation(summary = "Get the policy in force, or an earlier version")
-  public Policy getPolicy(@QueryParam("version") @Nullable String version) {
+  public Policy getPolicy(
+      @Context RoutingContext http, @QueryParam("version") @Nullable String version) {
+    Callers.accessOf(http).requireToReadEverything();
     if (version != null && !version.matches("\\d{1,18}")) {
       throw CatalogException.invalid("version must be a number, not '%s'".formatted(version));
     }
@@ -67,8 +70,10 @@ public final class PolicyRoutes {
   @Path("/policies")
   @Operation(summary = "List the versions of the policy, the newest first")
   public Page<Policy> listPolicies(
+      @Context RoutingContext http,
       @QueryParam("limit") @Nullable String limit,
       @QueryParam("pageToken") @Nullable String token) {
+    Callers.accessOf(http).requireToReadEverything();
     return Replies.page(policies.history(ApiRequests.paging(limit, token)), PolicyRoutes::reply);
   }
 
@@ -82,6 +87,7 @@ public final class PolicyRoutes {
               mediaType = "application/json",
               schema = @Schema(implementation = PolicyRequest.class)))
   public Policy applyPolicy(@Context RoutingContext http, InputStream body) {
+    Callers.accessOf(http).requireAdministrator();
     PolicyRequest request = requests.read(http, body, PolicyRequest.class);
     Policies.Version next =
         policies.prepare(
@@ -135,8 +141,10 @@ public final class PolicyRoutes {
   @Path("/protection")
   @Operation(summary = "Say what the policy asks of a branch")
   public Protection getProtection(
+      @Context RoutingContext http,
       @QueryParam("branch") @Parameter(required = true) @Nullable String branch) {
     String name = ApiRequests.required("branch", branch);
+    Callers.accessOf(http).requireSome(Privilege.READ, name);
     var protection = policies.current().policy().protectionOf(name);
     return new Protection(
         name,

@@ -55,6 +55,7 @@ public final class RefRoutes {
   @Path("/refs")
   @Operation(summary = "List branches and tags, in the order of names")
   public Page<Ref> listRefs(
+      @Context RoutingContext http,
       @QueryParam("type") @Nullable String type,
       @QueryParam("prefix") @Nullable String prefix,
       @QueryParam("limit") @Nullable String limit,
@@ -62,15 +63,19 @@ public final class RefRoutes {
     return Replies.page(
         catalog
             .refs()
-            .list(kinds(type), requireNonNullElse(prefix, ""), ApiRequests.paging(limit, token)),
+            .list(
+                Callers.accessOf(http),
+                kinds(type),
+                requireNonNullElse(prefix, ""),
+                ApiRequests.paging(limit, token)),
         this::reply);
   }
 
   @GET
   @Path("/ref")
   @Operation(summary = "Get one branch or tag")
-  public Ref getRef(@QueryParam("name") @Nullable String name) {
-    return reply(catalog.revisions().requireRef(ApiRequests.required("name", name)));
+  public Ref getRef(@Context RoutingContext http, @QueryParam("name") @Nullable String name) {
+    return reply(catalog.refs().get(Callers.accessOf(http), ApiRequests.required("name", name)));
   }
 
   @POST
@@ -131,15 +136,19 @@ public final class RefRoutes {
     LifetimeRequest request = requests.read(http, body, LifetimeRequest.class);
     Lifetime lifetime = lifetime(ApiRequests.required("lifetime", request.lifetime()));
     return watched(
-        catalog.lifetimes().set(ApiRequests.required("branch", request.branch()), lifetime));
+        catalog
+            .lifetimes()
+            .set(ApiRequests.required("branch", request.branch()), lifetime, Callers.of(http)));
   }
 
   @DELETE
   @Path("/lifetimes")
   @Operation(summary = "Remove a branch's own lifetime, so that only the policy's applies")
   public Ref unsetLifetime(
+      @Context RoutingContext http,
       @QueryParam("branch") @Parameter(required = true) @Nullable String branch) {
-    return watched(catalog.lifetimes().unset(ApiRequests.required("branch", branch)));
+    return watched(
+        catalog.lifetimes().unset(ApiRequests.required("branch", branch), Callers.of(http)));
   }
 
   @DELETE
@@ -176,11 +185,17 @@ public final class RefRoutes {
   @Path("/reflog")
   @Operation(summary = "List the moves of a ref, also of a deleted one, the newest first")
   public Page<ReflogEntry> listReflog(
+      @Context RoutingContext http,
       @QueryParam("ref") @Nullable String ref,
       @QueryParam("limit") @Nullable String limit,
       @QueryParam("pageToken") @Nullable String token) {
     return Replies.page(
-        catalog.refs().reflog(ApiRequests.required("ref", ref), ApiRequests.paging(limit, token)),
+        catalog
+            .refs()
+            .reflog(
+                Callers.accessOf(http),
+                ApiRequests.required("ref", ref),
+                ApiRequests.paging(limit, token)),
         Replies::move);
   }
 

@@ -8,6 +8,7 @@ import io.moraine.core.Catalog;
 import io.moraine.core.entry.Name;
 import io.moraine.core.rows.Rows;
 import io.moraine.format.scan.Values;
+import io.moraine.server.http.Callers;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -36,6 +37,7 @@ public final class RowRoutes {
   @Path("/rows")
   @Operation(summary = "Get the first rows of a table")
   public RowPreview previewRows(
+      @Context RoutingContext http,
       @QueryParam("rev") @Nullable String revision,
       @QueryParam("table") @Parameter(required = true) @Nullable String table,
       @QueryParam("columns") @Nullable String columns,
@@ -47,7 +49,10 @@ public final class RowRoutes {
             Name.parse(ApiRequests.required("table", table)),
             columns,
             filter);
-    Rows.Preview preview = catalog.rows().preview(request, ApiRequests.paging(limit, null).limit());
+    Rows.Preview preview =
+        catalog
+            .rows()
+            .preview(Callers.accessOf(http), request, ApiRequests.paging(limit, null).limit());
     return new RowPreview(
         preview.commit().toString(),
         columns(preview.columns()),
@@ -73,7 +78,8 @@ public final class RowRoutes {
             Name.parse(ApiRequests.required("table", table)),
             // The framework hands over an empty value as an absent one.
             key == null && http.queryParams().contains("key") ? "" : key);
-    Rows.DiffPage diff = catalog.rows().diff(request, ApiRequests.paging(limit, token));
+    Rows.DiffPage diff =
+        catalog.rows().diff(Callers.accessOf(http), request, ApiRequests.paging(limit, token));
     return new RowDiff(
         diff.from().toString(),
         diff.to().toString(),

@@ -37,8 +37,10 @@ public final class WebhookRoutes {
   @Path("/webhooks")
   @Operation(summary = "List webhooks without their secrets, in the order of names")
   public Page<Webhook> listWebhooks(
+      @Context RoutingContext http,
       @QueryParam("limit") @Nullable String limit,
       @QueryParam("pageToken") @Nullable String token) {
+    Callers.accessOf(http).requireAdministrator();
     return Replies.page(webhooks.list(ApiRequests.paging(limit, token)), hook -> hook);
   }
 
@@ -52,13 +54,16 @@ public final class WebhookRoutes {
               mediaType = "application/json",
               schema = @Schema(implementation = WebhookRequest.class)))
   public Webhook addWebhook(@Context RoutingContext http, InputStream body) {
+    Callers.accessOf(http).requireAdministrator();
     return webhooks.add(requests.read(http, body, WebhookRequest.class), Callers.of(http).name());
   }
 
   @DELETE
   @Path("/webhooks")
   @Operation(summary = "Remove a webhook, and return it as it last stood")
-  public Webhook removeWebhook(@QueryParam("webhook") @Nullable String name) {
+  public Webhook removeWebhook(
+      @Context RoutingContext http, @QueryParam("webhook") @Nullable String name) {
+    Callers.accessOf(http).requireAdministrator();
     return webhooks.remove(ApiRequests.required("webhook", name));
   }
 
@@ -66,9 +71,11 @@ public final class WebhookRoutes {
   @Path("/webhook-deliveries")
   @Operation(summary = "List the events that a webhook was sent, the latest attempt first")
   public Page<WebhookDelivery> listWebhookDeliveries(
+      @Context RoutingContext http,
       @QueryParam("webhook") @Nullable String name,
       @QueryParam("limit") @Nullable String limit,
       @QueryParam("pageToken") @Nullable String token) {
+    Callers.accessOf(http).requireAdministrator();
     return Replies.page(
         webhooks.deliveries(
             ApiRequests.required("webhook", name), ApiRequests.paging(limit, token)),

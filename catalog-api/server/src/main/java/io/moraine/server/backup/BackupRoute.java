@@ -1,10 +1,14 @@
 package io.moraine.server.backup;
 
 import io.moraine.core.CatalogSettings;
+import io.moraine.core.error.CatalogException;
+import io.moraine.server.http.Callers;
+import io.moraine.server.http.ErrorReplies;
 import io.moraine.server.records.Database;
 import io.moraine.server.startup.ServerSettings;
 import io.moraine.versionstore.ref.RefFeed;
 import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -34,6 +38,19 @@ final class BackupRoute {
   }
 
   void register(@Observes Router router) {
-    router.route(PATH).handler(new BackupHandler(backup, PATIENCE));
+    router
+        .route(PATH)
+        .handler(BackupRoute::admitAdministrators)
+        .handler(new BackupHandler(backup, PATIENCE));
+  }
+
+  private static void admitAdministrators(RoutingContext context) {
+    try {
+      Callers.accessOf(context).requireAdministrator();
+    } catch (CatalogException e) {
+      ErrorReplies.send(context, e);
+      return;
+    }
+    context.next();
   }
 }

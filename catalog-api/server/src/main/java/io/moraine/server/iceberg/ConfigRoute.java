@@ -1,10 +1,12 @@
 package io.moraine.server.iceberg;
 
 import io.moraine.core.Catalog;
+import io.moraine.core.access.Access;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.revision.Revision;
 import io.moraine.core.write.Receipts;
+import io.moraine.server.http.Callers;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.HttpMethod;
@@ -56,17 +58,22 @@ public final class ConfigRoute {
     IcebergCall.of(http)
         .query("warehouse")
         .ifPresentOrElse(
-            revision -> config.withOverride("prefix", Prefixes.of(pinned(revision))),
+            revision ->
+                config.withOverride(
+                    "prefix", Prefixes.of(pinned(Callers.accessOf(http), revision))),
             () -> config.withDefault("prefix", Prefixes.of(catalog.revisions().defaultBranch())));
     return IcebergJson.ok(config.build());
   }
 
   /** A ref by its name; anything else by its commit, so that {@code main~1} stays where it is. */
-  private String pinned(String text) {
+  private String pinned(Access access, String text) {
     try {
-      Revision revision = catalog.revisions().resolve(text);
+      Revision revision = catalog.revisions().sights().look(access, text).revision();
       return revision.ref().isPresent() ? text : revision.commit().id().toString();
     } catch (CatalogException e) {
+      if (e.code() == ErrorCode.PERMISSION_DENIED) {
+        throw e;
+      }
       CatalogException notFound = e.withCode(ErrorCode.REF_NOT_FOUND);
       throw text.contains("://")
           ? notFound.withHint(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.moraine.client.api.ApiHeaders;
+import io.moraine.core.access.Access;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
@@ -61,6 +62,10 @@ final class IcebergCall {
   static IcebergCall of(RoutingContext http, RequestBodies bodies, InputStream body) {
     byte[] bytes = bodies.bytes(http, body);
     return new IcebergCall(http, bytes, bodies.object(bytes));
+  }
+
+  Access access() {
+    return Callers.accessOf(http);
   }
 
   String revision() {
@@ -167,6 +172,7 @@ final class IcebergCall {
             .text(http.request().method().name())
             .text(http.normalizedPath())
             .hash(Hash.of(Bytes.wrap(bytes)))
+            .optional(access().principal(), Encoder::text)
             .toBytes();
     return new IdempotencyKey(key, Hash.of(request));
   }

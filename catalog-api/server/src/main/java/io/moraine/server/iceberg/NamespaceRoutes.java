@@ -48,7 +48,7 @@ public final class NamespaceRoutes {
     Paging.Result<Entry> page =
         catalog
             .namespaces()
-            .list(call.revision(), parent(call), EntryKind.NAMESPACE, call.paging());
+            .list(call.access(), call.revision(), parent(call), EntryKind.NAMESPACE, call.paging());
     return IcebergJson.ok(
         ListNamespacesResponse.builder()
             .addAll(page.map(entry -> IcebergCall.toNamespace(entry.name())).items())
@@ -66,7 +66,9 @@ public final class NamespaceRoutes {
     if (!text.contains("%")
         || catalog
             .revisions()
-            .lake(call.revision())
+            .sights()
+            .look(call.access(), call.revision())
+            .lake()
             .find(EntryKind.NAMESPACE, literal)
             .isPresent()) {
       return literal;
@@ -94,7 +96,8 @@ public final class NamespaceRoutes {
   public Response load(RoutingContext http) {
     IcebergCall call = IcebergCall.of(http);
     Map<String, String> properties =
-        new HashMap<>(catalog.namespaces().properties(call.revision(), call.namespace()));
+        new HashMap<>(
+            catalog.namespaces().properties(call.access(), call.revision(), call.namespace()));
     return IcebergJson.ok(
         GetNamespaceResponse.builder()
             .withNamespace(IcebergCall.toNamespace(call.namespace()))
@@ -106,7 +109,7 @@ public final class NamespaceRoutes {
   @Path("/{prefix}/namespaces/{namespace}")
   public void exists(RoutingContext http) {
     IcebergCall call = IcebergCall.of(http);
-    catalog.revisions().lake(call.revision()).require(EntryKind.NAMESPACE, call.namespace());
+    catalog.namespaces().properties(call.access(), call.revision(), call.namespace());
   }
 
   @DELETE

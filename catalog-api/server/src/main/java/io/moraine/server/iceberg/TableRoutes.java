@@ -52,7 +52,8 @@ public final class TableRoutes {
     return IcebergCall.identifiers(
         catalog
             .namespaces()
-            .list(call.revision(), call.namespace(), EntryKind.TABLE, call.paging()));
+            .list(
+                call.access(), call.revision(), call.namespace(), EntryKind.TABLE, call.paging()));
   }
 
   @POST
@@ -87,7 +88,8 @@ public final class TableRoutes {
     if (!snapshots.equals(ALL_SNAPSHOTS) && !snapshots.equals(REF_SNAPSHOTS)) {
       throw CatalogException.invalid("snapshots must be 'all' or 'refs'");
     }
-    MetadataFile<TableMetadata> file = catalog.tables().load(call.revision(), call.name());
+    MetadataFile<TableMetadata> file =
+        catalog.tables().load(call.access(), call.revision(), call.name());
     String tag = entityTag(file, snapshots);
     if (http.request().headers().getAll("If-None-Match").stream()
         .anyMatch(known -> known.contains(tag) || known.equals("*"))) {
@@ -103,7 +105,7 @@ public final class TableRoutes {
   @Path(TABLE)
   public void exists(RoutingContext http) {
     IcebergCall call = IcebergCall.of(http);
-    catalog.relations().require(EntryKind.TABLE, call.revision(), call.name());
+    catalog.relations().require(call.access(), EntryKind.TABLE, call.revision(), call.name());
   }
 
   @POST
@@ -153,10 +155,15 @@ public final class TableRoutes {
     IcebergCall call = IcebergCall.of(http, bodies, body);
     ReportMetricsRequest request = call.body(ReportMetricsRequest.class);
     if (request.report() instanceof ScanReport) {
-      catalog.relations().require(EntryKind.TABLE, call.revision(), call.name());
+      catalog.relations().require(call.access(), EntryKind.TABLE, call.revision(), call.name());
     } else {
       // A staged create reports its first commit before the table exists.
-      catalog.revisions().lake(call.revision()).require(EntryKind.NAMESPACE, call.namespace());
+      catalog
+          .revisions()
+          .sights()
+          .look(call.access(), call.revision())
+          .require(call.namespace())
+          .require(EntryKind.NAMESPACE, call.namespace());
     }
     metrics.record(request.report());
   }

@@ -36,7 +36,7 @@ public final class ViewRoutes {
     return IcebergCall.identifiers(
         catalog
             .namespaces()
-            .list(call.revision(), call.namespace(), EntryKind.VIEW, call.paging()));
+            .list(call.access(), call.revision(), call.namespace(), EntryKind.VIEW, call.paging()));
   }
 
   @POST
@@ -68,14 +68,15 @@ public final class ViewRoutes {
   @Path(VIEW)
   public Response load(RoutingContext http) {
     IcebergCall call = IcebergCall.of(http);
-    return IcebergJson.ok(catalog.views().load(call.revision(), call.name())).build();
+    return IcebergJson.ok(catalog.views().load(call.access(), call.revision(), call.name()))
+        .build();
   }
 
   @HEAD
   @Path(VIEW)
   public void exists(RoutingContext http) {
     IcebergCall call = IcebergCall.of(http);
-    catalog.relations().require(EntryKind.VIEW, call.revision(), call.name());
+    catalog.relations().require(call.access(), EntryKind.VIEW, call.revision(), call.name());
   }
 
   @POST

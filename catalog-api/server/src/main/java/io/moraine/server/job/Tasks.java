@@ -9,6 +9,7 @@ import io.moraine.client.api.ExpiredBranches;
 import io.moraine.client.api.GcRequest;
 import io.moraine.client.api.JobResult;
 import io.moraine.core.Catalog;
+import io.moraine.core.access.Access;
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Lake;
 import io.moraine.core.entry.Name;
@@ -117,7 +118,7 @@ public final class Tasks {
                 Boolean.TRUE.equals(request.all()),
                 Boolean.TRUE.equals(request.dryRun()))
             .toOptions();
-    Target target = existing(request.branch(), request.table());
+    Target target = existing(request.branch(), request.table(), caller);
     checkFit(options, target);
     return compact(target, options, caller);
   }
@@ -133,7 +134,7 @@ public final class Tasks {
     } catch (IllegalArgumentException e) {
       throw CatalogException.because(ErrorCode.INVALID_REQUEST, e);
     }
-    return expire(existing(request.branch(), request.table()), options, caller);
+    return expire(existing(request.branch(), request.table(), caller), options, caller);
   }
 
   /**
@@ -164,7 +165,8 @@ public final class Tasks {
   private void checkFit(CompactOptions options, Target target) {
     if (options.where() != null || !options.columns().isEmpty()) {
       CompactArguments.checkFit(
-          options, catalog.tables().load(target.branch(), target.table()).metadata().schema());
+          options,
+          catalog.tables().load(Access.ALL, target.branch(), target.table()).metadata().schema());
     }
   }
 
@@ -228,8 +230,9 @@ public final class Tasks {
         monitor -> Reports.of(catalog.upkeep().expire(context, target.table(), options)));
   }
 
-  private Target existing(String branch, String table) {
+  private Target existing(String branch, String table, Caller caller) {
     Name name = Name.parse(table);
+    WriteContext.of(branch, caller).requireWrite(EntryKind.TABLE, name);
     Lake lake = catalog.revisions().head(catalog.revisions().requireBranch(branch));
     if (lake.requireTableOrView(name).kind() != EntryKind.TABLE) {
       throw CatalogException.invalid(

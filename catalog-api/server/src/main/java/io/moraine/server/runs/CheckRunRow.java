@@ -8,13 +8,11 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
 import jakarta.persistence.SequenceGenerator;
 import jakarta.persistence.Table;
-import java.util.Set;
 
 /** A kept {@link CheckRun}. A newer one has a higher id. */
 @Entity
 @Table(name = "check_runs")
 class CheckRunRow extends PanacheEntityBase {
-  private static final Set<String> PUBLISHED = Set.of("published", "overridden");
 
   @Id
   @GeneratedValue(generator = "check_run_ids")
@@ -30,7 +28,7 @@ class CheckRunRow extends PanacheEntityBase {
     CheckRunRow row = new CheckRunRow();
     row.commitId = run.commit();
     row.branch = run.branch();
-    row.published = PUBLISHED.contains(run.outcome());
+    row.published = CheckRuns.isPublished(run);
     row.json = Records.toJson(run);
     return row;
   }

@@ -29,6 +29,10 @@ public final class CheckRuns {
     unpublishedKept = settings.unpublishedRunsKept();
   }
 
+  public static boolean isPublished(CheckRun run) {
+    return run.outcome().equals("published") || run.outcome().equals("overridden");
+  }
+
   /** The outcome is settled and a commit may have landed, so this must not fail the request. */
   void keep(@Observes CheckRun run) {
     try {

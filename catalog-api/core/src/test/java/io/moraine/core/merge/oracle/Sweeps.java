@@ -3,6 +3,7 @@ package io.moraine.core.merge.oracle;
 import static io.moraine.core.merge.oracle.Violation.check;
 
 import io.moraine.core.Catalog;
+import io.moraine.core.access.Access;
 import io.moraine.core.gc.GcOptions;
 import io.moraine.core.gc.GcReport;
 import io.moraine.core.gc.Retention;
@@ -35,7 +36,8 @@ record Sweeps(World world, Dice dice) {
   void collect() {
     Catalog catalog = world.lake.catalog();
     Set<String> own = world.branches().stream().map(world::ref).collect(Collectors.toSet());
-    for (Ref ref : catalog.refs().list(Set.of(Ref.Kind.values()), "", Paging.ALL).items()) {
+    for (Ref ref :
+        catalog.refs().list(Access.ALL, Set.of(Ref.Kind.values()), "", Paging.ALL).items()) {
       if (!own.contains(ref.name().value()) && !ref.name().value().equals("main")) {
         catalog.refs().delete(Set.of(ref.kind()), ref.name().value(), null, TestLake.CALLER);
       }

@@ -1,4 +1,4 @@
-package io.moraine.core.ref;
+package io.moraine.core.revision;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -10,14 +10,14 @@ import io.moraine.versionstore.ref.Refs;
 import java.util.List;
 
 /** Finds the move that created a ref, which tells it from earlier and later ones of its name. */
-final class Births {
+public final class Births {
   private static final int MOVES_PER_READ = 256;
   private static final int MAX_CACHED = 50_000;
 
   /** No ref is created anew within one lineage. */
   private record Lineage(RefName name, long number) {}
 
-  record Birth(long sequence, long timeMillis) {}
+  public record Birth(long sequence, long timeMillis, String author) {}
 
   private final Refs refs;
   private final Cache<Lineage, Birth> known =
@@ -27,7 +27,7 @@ final class Births {
     this.refs = refs;
   }
 
-  Birth of(Ref ref) {
+  public Birth of(Ref ref) {
     return known.get(new Lineage(ref.name(), ref.lineage()), lineage -> find(ref));
   }
 
@@ -36,7 +36,7 @@ final class Births {
     while (!moves.isEmpty()) {
       for (RefMove move : moves) {
         if (move.operation() == RefMove.Operation.CREATE) {
-          return new Birth(move.sequence(), move.timeMillis());
+          return new Birth(move.sequence(), move.timeMillis(), move.author());
         }
       }
       RefMove last = moves.get(moves.size() - 1);

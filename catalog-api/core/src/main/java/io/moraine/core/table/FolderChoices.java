@@ -1,0 +1,46 @@
+package io.moraine.core.table;
+
+import io.moraine.core.access.Access;
+import io.moraine.core.access.Grant;
+import io.moraine.core.access.Privilege;
+import io.moraine.core.entry.Name;
+import io.moraine.format.storage.TableFolders;
+import java.util.Map;
+import org.apache.iceberg.TableMetadata;
+
+/**
+ * Who may choose a table's folders. Whoever reads or writes a table reaches all files in them, so
+ * pointing one at another's folder would get past every grant.
+ */
+final class FolderChoices {
+  private static final Grant NEEDED = new Grant(Privilege.WRITE, Grant.ALL_REFS, Name.TOP);
+
+  private FolderChoices() {}
+
+  /** For what names files that the catalog did not place, such as registering. */
+  static void requireFreeChoice(Access access) {
+    if (!access.holds(NEEDED)) {
+      throw access.denial(
+          "the grant %s, which it takes to choose where files are".formatted(NEEDED));
+    }
+  }
+
+  /** Lets anyone stay within the folders that the table had, or that were allocated for it. */
+  static void check(Access access, TableFolders had, TableFolders wanted) {
+    if (!wanted.own().stream().allMatch(had::owns)
+        || !wanted.inherited().stream().allMatch(had::contains)) {
+      requireFreeChoice(access);
+    }
+  }
+
+  /** A table that moves goes on reading the files that it leaves behind. */
+  static TableMetadata keepingFolders(TableMetadata before, TableMetadata after) {
+    if (before.snapshots().isEmpty()
+        || (before.location().equals(after.location())
+            && before.properties().equals(after.properties()))) {
+      return after;
+    }
+    Map<String, String> left = TableFolders.of(after).inheriting(TableFolders.of(before).own());
+    return left.isEmpty() ? after : TableMetadata.buildFrom(after).setProperties(left).build();
+  }
+}
