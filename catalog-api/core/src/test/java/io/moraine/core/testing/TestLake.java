@@ -16,6 +16,7 @@ import io.moraine.core.write.WriteContext;
 import io.moraine.format.metadata.ClientDeletes;
 import io.moraine.format.metadata.MetadataFile;
 import io.moraine.format.storage.Locations;
+import io.moraine.format.storage.TableFiles;
 import io.moraine.versionstore.ref.Ref;
 import io.moraine.versionstore.storage.RocksStorage;
 import java.nio.file.Path;
@@ -55,6 +56,10 @@ public final class TestLake implements AutoCloseable {
   }
 
   public TestLake(Path folder, Clock clock) {
+    this(folder, clock, TableFiles.Reach.ANYWHERE);
+  }
+
+  public TestLake(Path folder, Clock clock, TableFiles.Reach reach) {
     storage = RocksStorage.open(folder.resolve("store"));
     CatalogSettings settings =
         new CatalogSettings(
@@ -63,7 +68,8 @@ public final class TestLake implements AutoCloseable {
             Map.of(),
             ClientDeletes.REFUSED,
             Limits.DEFAULTS,
-            CACHE_BYTES);
+            CACHE_BYTES,
+            reach);
     catalog = new Catalog(storage, settings, clock);
     if (catalog.revisions().lake("main").find(EntryKind.NAMESPACE, NAMESPACE).isEmpty()) {
       catalog.namespaces().create(on("main"), NAMESPACE, Map.of());
@@ -101,19 +107,27 @@ public final class TestLake implements AutoCloseable {
   }
 
   public TestTable create(String branch, String table, TableShape shape) {
+    return create(branch, name(table), shape);
+  }
+
+  public TestTable create(String branch, Name table, TableShape shape) {
     CreateTableRequest request =
         CreateTableRequest.builder()
-            .withName(table)
+            .withName(table.last())
             .withSchema(shape.schema())
             .withPartitionSpec(shape.spec())
             .setProperties(new HashMap<>(shape.properties()))
             .build();
-    catalog.tables().create(on(branch), name(table), request);
+    catalog.tables().create(on(branch), table, request);
     return table(branch, table);
   }
 
   public TestTable table(String revision, String table) {
-    return new TestTable(this, revision, name(table));
+    return table(revision, name(table));
+  }
+
+  public TestTable table(String revision, Name table) {
+    return new TestTable(this, revision, table);
   }
 
   public boolean exists(String revision, String table) {
