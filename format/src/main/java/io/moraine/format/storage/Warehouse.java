@@ -105,10 +105,10 @@ public final class Warehouse {
 
   /** A folder for a new table or view. Names only make it readable; the UUID makes it unique. */
   public String allocate(List<String> namespace, String name, UUID id) {
-    String parent = namespace.stream().map(Warehouse::safe).collect(Collectors.joining("."));
+
     return "%s/%s/%s-%s"
         .formatted(
-            ownedFolder, shorten(parent), shorten(safe(name)), id.toString().replace("-", ""));
+            ownedFolder, folderOf(namespace), shorten(safe(name)), id.toString().replace("-", ""));
   }
 
   /** Refuses a folder that a client chose where the server may not write, or may later delete. */
@@ -137,6 +137,25 @@ public final class Warehouse {
         .filter(Files::exists)
         .limit(1)
         .noneMatch(Files::isDirectory);
+  }
+
+  /**
+   * A client chooses the id of a table that it creates. Were two namespaces to have one folder, a
+   * writer of one could take the folder of a table in the other.
+   */
+  private static String folderOf(List<String> namespace) {
+    String readable =
+        shorten(namespace.stream().map(Warehouse::safe).collect(Collectors.joining(".")));
+    if (List.of(readable.split("\\.", -1)).equals(namespace)) {
+      return readable;
+    }
+    // No name that is kept as it is has two dots in a row.
+    return readable
+        + ".."
+        + UUID.nameUUIDFromBytes(String.join("\0", namespace).getBytes(UTF_8))
+            .toString()
+            .replace("-", "")
+            .substring(16);
   }
 
   private static String safe(String name) {

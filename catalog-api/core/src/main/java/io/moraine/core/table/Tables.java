@@ -87,10 +87,11 @@ public final class Tables {
   }
 
   /** The metadata for a create that the client will commit later. Nothing is stored. */
-  public TableMetadata stageCreate(WriteContext context, Name name, CreateTableRequest request) {
+  public TableMetadata stageCreate(
+      WriteContext context, Name name, CreateTableRequest request, UUID id) {
     context.requireWrite(EntryKind.TABLE, name);
     return committer.rehearse(
-        context, Move.WRITE, draft -> newTable(context, draft, name, request));
+        context, Move.WRITE, draft -> newTable(context, draft, name, request, id));
   }
 
   public MetadataFile<TableMetadata> create(
@@ -99,7 +100,7 @@ public final class Tables {
         context,
         name,
         draft -> {
-          TableMetadata table = newTable(context, draft, name, request);
+          TableMetadata table = newTable(context, draft, name, request, UUID.randomUUID());
           MetadataFile<TableMetadata> file = draft.wrote(files.write(table));
           draft.create(
               EntryKind.TABLE, UUID.fromString(table.uuid()), name, Content.Metadata.ofTable(file));
@@ -279,10 +280,9 @@ public final class Tables {
   }
 
   private TableMetadata newTable(
-      WriteContext context, Draft draft, Name name, CreateTableRequest request) {
+      WriteContext context, Draft draft, Name name, CreateTableRequest request, UUID id) {
     relations.makeRoom(context, draft, EntryKind.TABLE, name);
     draft.requireFree(EntryKind.TABLE, name);
-    UUID id = UUID.randomUUID();
     TableMetadata table =
         placed(context, allocate(name, id), folder -> editor.create(request, id, folder));
     warehouse.checkChosenFolder(table.location());
@@ -306,7 +306,8 @@ public final class Tables {
         context, allocate(name, id), folder -> editor.create(update.request(), id, folder));
   }
 
-  private String allocate(Name name, UUID id) {
+  /** The folder that a new table with this name and id gets. */
+  public String allocate(Name name, UUID id) {
     return warehouse.allocate(name.parent().parts(), name.last(), id);
   }
 

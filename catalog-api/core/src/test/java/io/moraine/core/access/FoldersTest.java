@@ -16,6 +16,8 @@ import io.moraine.format.compact.CompactOptions;
 import io.moraine.format.storage.TableFolders;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -95,7 +97,9 @@ class FoldersTest extends SharedLake {
             .withLocation(folder)
             .build();
     assertDenied(FREE_CHOICE, () -> catalog.tables().create(on("main", ANN), COPY, create));
-    assertDenied(FREE_CHOICE, () -> catalog.tables().stageCreate(on("main", ANN), COPY, create));
+    assertDenied(
+        FREE_CHOICE,
+        () -> catalog.tables().stageCreate(on("main", ANN), COPY, create, UUID.randomUUID()));
     var staged =
         new UpdateTableRequest(
             List.of(new UpdateRequirement.AssertTableDoesNotExist()),
@@ -119,6 +123,24 @@ class FoldersTest extends SharedLake {
     update(ANN, new MetadataUpdate.SetProperties(Map.of("write.data.path", own + "/new")));
     assertThat(TableFolders.of(lake.table("main", ORDERS).metadata()))
         .isEqualTo(new TableFolders(List.of(own, own + "/new"), List.of()));
+  }
+
+  @Test
+  void namespacesThatLookAlikeInAPathDoNotShareAFolder() {
+    UUID id = UUID.randomUUID();
+    String longName = "n".repeat(70);
+    assertThat(
+            Stream.of(
+                    Name.of("人事"),
+                    Name.of("销售"),
+                    Name.of("__"),
+                    Name.of("a.b"),
+                    Name.of("a_b"),
+                    Name.of("a", "b"),
+                    Name.of(longName, "a"),
+                    Name.of(longName, "b"))
+                .map(namespace -> catalog.tables().allocate(namespace.child("t"), id)))
+        .doesNotHaveDuplicates();
   }
 
   @Test

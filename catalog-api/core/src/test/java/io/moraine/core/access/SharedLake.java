@@ -14,10 +14,8 @@ import io.moraine.core.testing.TableShape;
 import io.moraine.core.testing.TestLake;
 import io.moraine.core.write.Caller;
 import io.moraine.core.write.WriteContext;
-import io.moraine.format.storage.TableFiles;
 import io.moraine.versionstore.ref.Ref;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -39,7 +37,7 @@ abstract class SharedLake {
 
   @BeforeEach
   void open(@TempDir Path folder) {
-    lake = new TestLake(folder, Clock.systemUTC(), TableFiles.Reach.OWN_FOLDERS);
+    lake = new TestLake(folder);
     catalog = lake.catalog();
     catalog.namespaces().create(lake.on("main"), Name.of("hr"), Map.of("owner", "payroll"));
     lake.create("main", SALARIES, TableShape.V2).append(row(1, "a", "secret"));

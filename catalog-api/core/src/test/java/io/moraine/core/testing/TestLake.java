@@ -56,10 +56,7 @@ public final class TestLake implements AutoCloseable {
   }
 
   public TestLake(Path folder, Clock clock) {
-    this(folder, clock, TableFiles.Reach.ANYWHERE);
-  }
 
-  public TestLake(Path folder, Clock clock, TableFiles.Reach reach) {
     storage = RocksStorage.open(folder.resolve("store"));
     CatalogSettings settings =
         new CatalogSettings(
@@ -69,7 +66,7 @@ public final class TestLake implements AutoCloseable {
             ClientDeletes.REFUSED,
             Limits.DEFAULTS,
             CACHE_BYTES,
-            reach);
+            TableFiles.Reach.OWN_FOLDERS);
     catalog = new Catalog(storage, settings, clock);
     if (catalog.revisions().lake("main").find(EntryKind.NAMESPACE, NAMESPACE).isEmpty()) {
       catalog.namespaces().create(on("main"), NAMESPACE, Map.of());

@@ -19,6 +19,7 @@ import jakarta.ws.rs.core.Response;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.metrics.ScanReport;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
@@ -65,7 +66,8 @@ public final class TableRoutes {
     if (request.stageCreate()) {
       return IcebergJson.ok(
           LoadTableResponse.builder()
-              .withTableMetadata(catalog.tables().stageCreate(call.context(), name, request))
+              .withTableMetadata(
+                  catalog.tables().stageCreate(call.context(), name, request, UUID.randomUUID()))
               .build());
     }
     return whole(catalog.tables().create(call.context(), name, request));
