@@ -291,6 +291,10 @@ public final class MoraineClient {
     return new WebhookClient(transport);
   }
 
+  public AccessClient access() {
+    return new AccessClient(transport);
+  }
+
   public JobClient jobs() {
     return new JobClient(transport);
   }

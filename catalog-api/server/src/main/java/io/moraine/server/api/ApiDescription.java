@@ -2,6 +2,7 @@ package io.moraine.server.api;
 
 import io.moraine.client.api.Page;
 import io.quarkus.smallrye.openapi.OpenApiFilter;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -11,12 +12,14 @@ import org.eclipse.microprofile.openapi.models.OpenAPI;
 import org.eclipse.microprofile.openapi.models.Operation;
 import org.eclipse.microprofile.openapi.models.media.Schema;
 import org.eclipse.microprofile.openapi.models.parameters.Parameter;
+import org.eclipse.microprofile.openapi.models.security.SecurityScheme;
 
 /** Adds to the OpenAPI document what the routes' signatures do not show. */
 @OpenApiFilter(stages = OpenApiFilter.RunStage.BUILD)
 public final class ApiDescription implements OASFilter {
   private static final String REVISION =
       "A branch, a tag, a commit id or a unique prefix of one, REV~N, or BRANCH@TIME.";
+  private static final String BEARER = "bearer";
   private static final String DOTTED = "A dotted name; a part that holds a dot goes in backticks.";
   private static final Map<String, String> PARAMETERS =
       Map.ofEntries(
@@ -29,7 +32,13 @@ public final class ApiDescription implements OASFilter {
           Map.entry("ref", "The name of a branch or tag, which may have been deleted."),
           Map.entry("commit", REVISION),
           Map.entry("webhook", "The name of a webhook."),
-          Map.entry("id", "The id of a job."),
+          Map.entry("id", "The id of a job, a token or a grant."),
+          Map.entry("principal", "The name of a principal."),
+          Map.entry("role", "The name of a role."),
+          Map.entry("action", "Only events with this action, such as token.create."),
+          Map.entry("requestId", "Only the events of the request with this X-Request-Id."),
+          Map.entry("since", "Only events from this time on, in ISO 8601 with an offset."),
+          Map.entry("until", "Only events before this time, in ISO 8601 with an offset."),
           Map.entry("kind", "gc, compact, expire, verify or expire-branches; any when absent."),
           Map.entry(
               "state",
@@ -61,7 +70,10 @@ public final class ApiDescription implements OASFilter {
     boolean isRequired =
         REQUIRED_PARAMETERS.contains(parameter.getName())
             || Boolean.TRUE.equals(parameter.getRequired());
-    return parameter.description(PARAMETERS.get(parameter.getName())).required(isRequired);
+    if (parameter.getDescription() == null) {
+      parameter.setDescription(PARAMETERS.get(parameter.getName()));
+    }
+    return parameter.required(isRequired);
   }
 
   @Override
@@ -78,6 +90,16 @@ public final class ApiDescription implements OASFilter {
 
   @Override
   public void filterOpenAPI(OpenAPI document) {
+    document
+        .getComponents()
+        .addSecurityScheme(
+            BEARER,
+            OASFactory.createSecurityScheme()
+                .type(SecurityScheme.Type.HTTP)
+                .scheme("bearer")
+                .description("Needed when the server runs with --auth."));
+    document.addSecurityRequirement(OASFactory.createSecurityRequirement().addScheme(BEARER));
+    document.getPaths().getPathItem("/api/v1/sign-in").getGET().setSecurity(List.of());
     document
         .getComponents()
         .getSchemas()

@@ -7,6 +7,7 @@ import io.moraine.core.access.Access;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.write.Caller;
 import io.vertx.ext.web.RoutingContext;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +16,18 @@ import org.jspecify.annotations.Nullable;
 public final class Callers {
   private static final int MAX_NAME_CHARS = 200;
   private static final int MAX_REASON_CHARS = 500;
+  private static final String ACCESS = Access.class.getName();
+  private static final Access NOBODY = new Access(null, List.of());
 
   private Callers() {}
 
   public static Caller of(RoutingContext context) {
+    Access access = accessOf(context);
+    String author = access.principal() == null ? claimedAuthor(context) : access.principal();
+    return new Caller(author, client(context), override(context), access);
+  }
+
+  private static @Nullable String claimedAuthor(RoutingContext context) {
     Optional<String> author = header(context, ApiHeaders.AUTHOR);
     if (author
         .filter(
@@ -28,11 +37,16 @@ public final class Callers {
       throw CatalogException.invalid(
           "An author is one line of at most %d characters".formatted(MAX_NAME_CHARS));
     }
-    return new Caller(author.orElse(null), client(context), override(context), accessOf(context));
+    return author.orElse(null);
   }
 
   public static Access accessOf(RoutingContext context) {
-    return Access.ALL;
+    return context.get(ACCESS, NOBODY);
+  }
+
+  /** Says what the request may do. Until then it may do nothing. */
+  public static void admit(RoutingContext context, Access access) {
+    context.put(ACCESS, access);
   }
 
   private static @Nullable String override(RoutingContext context) {

@@ -13,6 +13,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.Optional;
 import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
@@ -20,6 +21,7 @@ import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 public final class ErrorReplies {
   private static final Logger LOG = Logger.getLogger(ErrorReplies.class);
   private static final ObjectMapper JSON = ApiJson.newMapper();
+  private static final String FAILURE = CatalogException.class.getName();
 
   /** A status, and the exception by whose name Iceberg's clients know it. */
   private record Mapping(int status, String icebergType) {}
@@ -78,12 +80,8 @@ public final class ErrorReplies {
     if (!Callers.accessOf(context).readsEverything()) {
       failure = failure.withoutNamesFromTheCatalog();
     }
-    String request = context.request().method() + " " + context.request().path();
-    if (failure.code() == ErrorCode.INTERNAL) {
-      LOG.error(request + " failed", thrown);
-    } else if (failure.code() == ErrorCode.STORAGE_FAILURE) {
-      LOG.error(request + " failed: " + failure.getMessage().replaceAll("\\p{Cc}+", " "));
-    }
+    log(context, failure, thrown);
+    note(context, failure);
     return Response.status(mappingOf(failure.code()).status())
         .header("Retry-After", failure.code() == ErrorCode.BUSY ? "1" : null)
         .type(MediaType.APPLICATION_JSON_TYPE)
@@ -91,8 +89,47 @@ public final class ErrorReplies {
         .build();
   }
 
+  private static void log(RoutingContext context, CatalogException failure, Throwable thrown) {
+    String request = context.request().method() + " " + context.request().path();
+    if (failure.code() == ErrorCode.INTERNAL) {
+      LOG.error(request + " failed", thrown);
+    } else if (failure.code() == ErrorCode.STORAGE_FAILURE) {
+      LOG.error(request + " failed: " + failure.getMessage().replaceAll("\\p{Cc}+", " "));
+    }
+  }
+
+  /** Keeps why a request is refused, for the audit log. */
+  public static void note(RoutingContext context, CatalogException failure) {
+    context.put(FAILURE, failure);
+  }
+
+  public static Optional<CatalogException> failureOf(RoutingContext context) {
+    return Optional.ofNullable(context.get(FAILURE));
+  }
+
+  /** Answers a caller who is not yet known, and so is not told what went wrong inside. */
+  public static void sendFailure(RoutingContext context, Throwable thrown) {
+    CatalogException failure = CatalogException.from(thrown);
+    log(context, failure, thrown);
+    send(
+        context,
+        mappingOf(failure.code()).status() == 500
+            ? new CatalogException(failure.code(), "The server cannot check tokens now")
+                .withHint("Nothing was applied. The server's log has the details.")
+            : failure);
+  }
+
   /** Answers a request that has not reached a route. */
   public static void send(RoutingContext context, CatalogException failure) {
+    note(context, failure);
+    if (failure.code() == ErrorCode.UNAUTHENTICATED) {
+      boolean hasToken = context.request().headers().contains("Authorization");
+      context
+          .response()
+          .putHeader(
+              "WWW-Authenticate",
+              "Bearer realm=\"moraine\"" + (hasToken ? ", error=\"invalid_token\"" : ""));
+    }
     context.request().resume();
     context
         .response()

@@ -2,6 +2,7 @@ package io.moraine.server.http;
 
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
+import io.moraine.server.startup.ServerSettings;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.HostAndPort;
@@ -26,8 +27,11 @@ public final class LoopbackGuard {
     return LOOPBACK.matcher(host).matches();
   }
 
-  void register(@Observes Filters filters) {
-    filters.register(LoopbackGuard::check, PRIORITY);
+  void register(@Observes Filters filters, ServerSettings settings) {
+    // A page cannot make a browser add a bearer token, so with authentication it gains nothing.
+    if (!settings.auth().isOn()) {
+      filters.register(LoopbackGuard::check, PRIORITY);
+    }
   }
 
   private static void check(RoutingContext context) {

@@ -1,4 +1,16 @@
 package io.moraine.server.identity;
 
-/** The settings for who may connect, and how. */
-public record AuthSettings() {}
+import io.moraine.client.api.AuthMode;
+import java.time.Duration;
+
+/**
+ * The settings for who may connect, and how.
+ *
+ * @param auditEventsKept of each kind
+ */
+public record AuthSettings(
+    AuthMode mode, AdminToken adminToken, Duration accessTokenLifetime, int auditEventsKept) {
+  public boolean isOn() {
+    return mode != AuthMode.NONE;
+  }
+}

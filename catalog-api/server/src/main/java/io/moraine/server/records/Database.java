@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Database {
   /** The number of the last file in {@code db/migration}. */
-  static final int SCHEMA_VERSION = 1;
+  static final int SCHEMA_VERSION = 2;
 
   private static final String NAME = "records";
   private static final String UNFINISHED = "unfinished";

@@ -59,6 +59,21 @@ class OpenApiIT {
     assertThat(routes)
         .containsExactlyInAnyOrder(
             "get info",
+            "get sign-in",
+            "get identity",
+            "get principals",
+            "post principals",
+            "delete principals",
+            "get roles",
+            "post role-assignments",
+            "delete role-assignments",
+            "get tokens",
+            "post tokens",
+            "delete tokens",
+            "get grants",
+            "post grants",
+            "delete grants",
+            "get audit-log",
             "get refs",
             "post refs",
             "delete refs",
@@ -132,6 +147,9 @@ class OpenApiIT {
     }
     assertThat(document.findValuesAsText("$ref"))
         .allMatch(ref -> document.at(ref.substring(1)).isObject());
+    assertThat(document.at("/components/securitySchemes/bearer/scheme").asText())
+        .isEqualTo("bearer");
+    assertThat(document.at("/security/0").has("bearer")).isTrue();
     assertThat(document.at("/components/schemas/RefType/enum"))
         .map(JsonNode::asText)
         .containsExactly("branch", "tag");

@@ -1,0 +1,110 @@
+package io.moraine.server.identity;
+
+import static java.util.Objects.requireNonNull;
+
+import io.moraine.client.api.AuditKind;
+import io.moraine.client.api.PrincipalKind;
+import io.moraine.core.access.Privilege;
+import io.moraine.core.error.CatalogException;
+import io.moraine.server.records.Database;
+import io.moraine.server.records.Records;
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+
+/**
+ * The one way to change principals, tokens, roles and grants. Changes take turns across all
+ * servers, and each leaves a new stamp, by which a server knows that what it has cached is old.
+ */
+@Singleton
+final class Changes {
+  private final Records records;
+  private final Database database;
+  private final DataSource pool;
+  private final AuditLog audit;
+
+  Changes(Records records, Database database, DataSource pool, AuditLog audit) {
+    this.records = records;
+    this.database = database;
+    this.pool = pool;
+    this.audit = audit;
+  }
+
+  /** Every request reads this, so it does without Hibernate and a transaction. */
+  String stamp() {
+    try (Connection connection = pool.getConnection();
+        PreparedStatement query =
+            connection.prepareStatement("select stamp from identity_stamp where id = 1");
+        ResultSet row = query.executeQuery()) {
+      return row.next() ? row.getString(1) : "";
+    } catch (SQLException e) {
+      throw database.failure(e);
+    }
+  }
+
+  <T> T apply(Supplier<T> change) {
+    AtomicReference<T> result = new AtomicReference<>();
+    records.write(
+        () -> {
+          var entities = PrincipalRow.getEntityManager();
+          entities
+              .createNativeQuery("insert into identity_stamp values (1, '') on conflict do nothing")
+              .executeUpdate();
+          entities
+              .createNativeQuery("update identity_stamp set stamp = ?1 where id = 1")
+              .setParameter(1, UUID.randomUUID().toString())
+              .executeUpdate();
+          result.set(change.get());
+        });
+    return requireNonNull(result.get());
+  }
+
+  /** Applies a change that takes something away, unless it leaves nobody to undo it. */
+  <T> T applyRemoval(Actor actor, Supplier<T> change) {
+    return apply(
+        () -> {
+          boolean hadAdministrator = hasAdministrator(actor);
+          T result = change.get();
+          PrincipalRow.getEntityManager().flush();
+          if (hadAdministrator && !hasAdministrator(actor)) {
+            throw CatalogException.invalid("That would leave no administrator who can sign in")
+                .withHint(
+                    "First give another principal admin on every ref, and a token. Nothing was"
+                        + " changed.");
+          }
+          return result;
+        });
+  }
+
+  /** Records a change in its own transaction, so that there is none without the other. */
+  void record(Origin origin, String action, String detail) {
+    audit.persist(List.of(AuditRow.of(AuditKind.ADMINISTRATION, origin, action, detail)));
+  }
+
+  /** Whether a group has members is the provider's secret, so of users only the actor counts. */
+  private static boolean hasAdministrator(Actor actor) {
+    if (actor.signedIn().identity().kind() == PrincipalKind.USER
+        && SignedIn.load(actor.name(), PrincipalKind.USER, actor.signedIn().groups())
+            .access()
+            .isAdministrator()) {
+      return true;
+    }
+    return TokenRow.count(
+            """
+            from TokenRow t where (t.expiresMillis is null or t.expiresMillis > ?1) and exists (
+              select 1 from GrantRow g where g.privilege = ?2 and g.refs = '*' and g.namespace is null
+                and (g.principal = t.principal
+                  or g.roleName in (select r.roleName from RoleRow r where r.principal = t.principal)))
+            """,
+            actor.origin().time().toEpochMilli(),
+            Privilege.ADMIN)
+        > 0;
+  }
+}
