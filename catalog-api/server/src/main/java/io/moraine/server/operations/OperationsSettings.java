@@ -1,17 +1,21 @@
 package io.moraine.server.operations;
 
-import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
+import java.time.Duration;
 
-/** The settings for logs, metrics and overload. */
-public record OperationsSettings() {
-  private static final int MAX_THREADS = 10_000;
-
+/**
+ * The settings for logs, overload and shutdown.
+ *
+ * @param shutdownDelay how long a server that was told to stop goes on serving, though not ready
+ * @param shutdownTimeout how long running requests have after that
+ */
+public record OperationsSettings(
+    LogSettings logs, Capacity capacity, Duration shutdownDelay, Duration shutdownTimeout) {
   /** Runs before Quarkus starts. */
   public void configureQuarkus(Limits limits) {
-    // Writers wait on worker threads. Readers must still find one when a branch's queue is full.
-    long threads = 100 + 2L * limits.of(Limit.BRANCH_QUEUE);
-    System.setProperty(
-        "quarkus.thread-pool.max-threads", String.valueOf(Math.min(threads, MAX_THREADS)));
+    logs.configureQuarkus();
+    capacity.configureQuarkus();
+    // ShutdownGuard has waited for the requests by then. This is for the last probes.
+    System.setProperty("quarkus.shutdown.timeout", "1s");
   }
 }

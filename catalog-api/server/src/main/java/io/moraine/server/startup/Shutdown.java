@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 final class Shutdown implements AutoCloseable {
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
   private volatile boolean begun;
+  private volatile Duration extraTime = Duration.ZERO;
 
   private Shutdown() {}
 
@@ -21,13 +22,18 @@ final class Shutdown implements AutoCloseable {
     return shutdown;
   }
 
+  /** Adds to the limit. */
+  void allowMore(Duration time) {
+    extraTime = time;
+  }
+
   boolean hasBegun() {
     return begun;
   }
 
   private void await(Duration limit) {
     begun = true;
-    closed.completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS).join();
+    closed.completeOnTimeout(false, limit.plus(extraTime).toMillis(), TimeUnit.MILLISECONDS).join();
   }
 
   @Override
