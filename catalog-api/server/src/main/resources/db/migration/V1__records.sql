@@ -67,7 +67,10 @@ create table jobs (
   kind varchar(32) not null,
   state varchar(16) not null,
   runner varchar(36) not null,
+  author text not null,
+  cancelled_by text,
   json text not null
 );
 
 create index jobs_by_kind on jobs (kind, id desc);
+create index jobs_by_runner on jobs (runner);

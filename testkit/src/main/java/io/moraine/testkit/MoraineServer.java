@@ -134,6 +134,11 @@ public final class MoraineServer implements AutoCloseable {
       return flags("--warehouse", s3.location(folder));
     }
 
+    /** Keeps the catalog in a PostgreSQL database, which other servers may share. */
+    public Builder database(String url, Path warehouse) {
+      return flags("--database", url, "--warehouse", warehouse.toString());
+    }
+
     /** A given port in place of a free one. */
     public Builder port(int number) {
       port = number;

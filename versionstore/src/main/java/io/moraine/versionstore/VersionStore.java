@@ -2,6 +2,7 @@ package io.moraine.versionstore;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.stats.CacheStats;
 import io.moraine.versionstore.commit.CommitOutcome;
 import io.moraine.versionstore.commit.CommitQueues;
 import io.moraine.versionstore.commit.CommitRequest;
@@ -17,6 +18,7 @@ import io.moraine.versionstore.ref.RefMove;
 import io.moraine.versionstore.ref.RefName;
 import io.moraine.versionstore.ref.Refs;
 import io.moraine.versionstore.storage.Expectation;
+import io.moraine.versionstore.storage.ForwardingStorage;
 import io.moraine.versionstore.storage.KeyValue;
 import io.moraine.versionstore.storage.Scans;
 import io.moraine.versionstore.storage.Space;
@@ -30,10 +32,12 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +64,16 @@ public final class VersionStore {
     trees = new Trees(storage, cacheBytes - cacheBytes / 8);
     history = new History(storage, cacheBytes / 8);
     queues = new CommitQueues(storage, refs, trees, history, clock);
+  }
+
+  private VersionStore(VersionStore original, Storage view) {
+    storage = view;
+    identity = original.identity;
+    clock = original.clock;
+    refs = new Refs(view, clock);
+    trees = original.trees;
+    history = original.history.on(view);
+    queues = new CommitQueues(view, refs, trees, history, clock);
   }
 
   /** Opens a store; an empty one gets a root commit and {@code main}. The caller closes storage. */
@@ -102,12 +116,59 @@ public final class VersionStore {
     return identity;
   }
 
+  public Clock clock() {
+    return clock;
+  }
+
   public Refs refs() {
     return refs;
   }
 
   public History history() {
     return history;
+  }
+
+  /** Whether other processes may be using this store. */
+  public boolean isShared() {
+    return storage.isShared();
+  }
+
+  /** The commits that wait or are being written by this process, on all branches. */
+  public int queuedCommits() {
+    return queues.depth();
+  }
+
+  public CacheCounts treeCacheCounts() {
+    return countsOf(trees.cacheStats());
+  }
+
+  public CacheCounts commitCacheCounts() {
+    return countsOf(history.cacheStats());
+  }
+
+  private static CacheCounts countsOf(CacheStats stats) {
+    return new CacheCounts(stats.hitCount(), stats.missCount());
+  }
+
+  /**
+   * The same store, in which every write also expects the guard, and throws once that has stopped
+   * holding. It shares the caches, and is not for commits.
+   */
+  public VersionStore guardedBy(RecordUpdate guard, Supplier<RuntimeException> whenLost) {
+    return new VersionStore(
+        this,
+        new ForwardingStorage(storage) {
+          @Override
+          public boolean publish(List<Expectation> expectations, List<Write> writes) {
+            List<Expectation> all = new ArrayList<>(expectations);
+            all.add(guard.toExpectation());
+            boolean isPublished = super.publish(all, writes);
+            if (!isPublished && !Objects.equals(record(guard.key()), guard.expected())) {
+              throw whenLost.get();
+            }
+            return isPublished;
+          }
+        });
   }
 
   public StoredNodes nodes() {

@@ -2,10 +2,12 @@ package io.moraine.versionstore.commit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.graph.History;
 import io.moraine.versionstore.ref.Ref;
 import io.moraine.versionstore.ref.RefName;
 import io.moraine.versionstore.ref.Refs;
+import io.moraine.versionstore.storage.Space;
 import io.moraine.versionstore.storage.Storage;
 import io.moraine.versionstore.storage.StorageException;
 import io.moraine.versionstore.tree.Trees;
@@ -67,6 +69,13 @@ public final class CommitQueues {
     }
   }
 
+  /** The commits that wait or are being written, on all branches. */
+  public int depth() {
+    synchronized (queues) {
+      return queues.values().stream().mapToInt(Deque::size).sum();
+    }
+  }
+
   private void lead(RefName branch) {
     Deque<Writer> queue;
     List<Writer> batch;
@@ -75,7 +84,7 @@ public final class CommitQueues {
       batch = queue.stream().limit(MAX_BATCH_COMMITS).toList();
     }
     try {
-      write(branch, batch);
+      storage.inTurn(Space.REFS, Bytes.utf8(branch.value()), () -> write(branch, batch));
     } catch (RuntimeException | Error e) {
       batch.forEach(writer -> writer.outcome().completeExceptionally(e));
     } finally {

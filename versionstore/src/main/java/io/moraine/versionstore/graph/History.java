@@ -2,6 +2,7 @@ package io.moraine.versionstore.graph;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.stats.CacheStats;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.CorruptRecordException;
 import io.moraine.versionstore.encoding.Decoder;
@@ -30,7 +31,18 @@ public final class History {
             .maximumWeight(cacheBytes)
             .weigher((Hash id, Commit commit) -> commit.heapBytes())
             .executor(Runnable::run)
+            .recordStats()
             .build();
+  }
+
+  private History(Storage storage, Cache<Hash, Commit> cache) {
+    this.storage = storage;
+    this.cache = cache;
+  }
+
+  /** The same history and cache, through another view of the same records. */
+  public History on(Storage view) {
+    return new History(view, cache);
   }
 
   public Graph<Hash, Commit> commits() {
@@ -54,6 +66,18 @@ public final class History {
 
   /** For ids that came from outside, where {@link #commits} would take absence for damage. */
   public Optional<Commit> findCommit(Hash id) {
+    // Another server's garbage collection may have deleted what this one has cached.
+    if (storage.isShared() && storage.get(Space.COMMITS, id.bytes()) == null) {
+      return Optional.empty();
+    }
+    return cachedOrStored(id);
+  }
+
+  public CacheStats cacheStats() {
+    return cache.stats();
+  }
+
+  private Optional<Commit> cachedOrStored(Hash id) {
     Commit commit = cache.getIfPresent(id);
     if (commit == null) {
       Bytes bytes = storage.get(Space.COMMITS, id.bytes());
@@ -100,7 +124,7 @@ public final class History {
   }
 
   private Commit commit(Hash id) {
-    return findCommit(id)
+    return cachedOrStored(id)
         .orElseThrow(() -> new CorruptRecordException("The commit %s is missing".formatted(id)));
   }
 

@@ -1,9 +1,7 @@
 package io.moraine.versionstore.ref;
 
-import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.storage.Expectation;
-import io.moraine.versionstore.storage.KeyValue;
-import io.moraine.versionstore.storage.Snapshot;
+import io.moraine.versionstore.storage.ForwardingStorage;
 import io.moraine.versionstore.storage.Space;
 import io.moraine.versionstore.storage.Storage;
 import io.moraine.versionstore.storage.Write;
@@ -15,11 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** The reflog as a feed, for a reader that remembers the last sequence that it saw of each name. */
 public final class RefFeed implements AutoCloseable {
-  private static final int SCAN_PAGE = 1000;
 
   private final Storage storage;
   private final Refs refs;
@@ -52,17 +48,10 @@ public final class RefFeed implements AutoCloseable {
   public Map<RefName, Long> lastSequences(Predicate<RefName> wanted) {
     Map<RefName, Long> sequences = new HashMap<>();
     // In this order, a ref that is deleted meanwhile is still found.
-    for (Space space : List.of(Space.REFS, Space.TOMBSTONES)) {
-      List<KeyValue> page = storage.scan(space, Bytes.EMPTY, Bytes.EMPTY, SCAN_PAGE);
-      while (!page.isEmpty()) {
-        page.stream()
-            .map(stored -> new RefName(stored.key().asUtf8()))
-            .filter(wanted)
-            .forEach(name -> sequences.put(name, lastSequence(name)));
-        Bytes next = page.get(page.size() - 1).key().successor();
-        page = storage.scan(space, Bytes.EMPTY, next, SCAN_PAGE);
-      }
-    }
+    refs.all().forEach(ref -> sequences.put(ref.name(), ref.sequence()));
+    refs.lastDeletions()
+        .forEach(deletion -> sequences.merge(deletion.getKey(), deletion.getValue(), Math::max));
+    sequences.keySet().removeIf(wanted.negate());
     return sequences;
   }
 
@@ -100,15 +89,9 @@ public final class RefFeed implements AutoCloseable {
     listener = name -> {};
   }
 
-  private final class Watched implements Storage {
-    @Override
-    public @Nullable Bytes get(Space space, Bytes key) {
-      return storage.get(space, key);
-    }
-
-    @Override
-    public List<KeyValue> scan(Space space, Bytes prefix, Bytes from, int limit) {
-      return storage.scan(space, prefix, from, limit);
+  private final class Watched extends ForwardingStorage {
+    Watched() {
+      super(storage);
     }
 
     @Override
@@ -123,16 +106,6 @@ public final class RefFeed implements AutoCloseable {
           }
         }
       }
-    }
-
-    @Override
-    public Snapshot snapshot() {
-      return storage.snapshot();
-    }
-
-    @Override
-    public void close() {
-      storage.close();
     }
   }
 }

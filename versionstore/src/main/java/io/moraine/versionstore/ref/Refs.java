@@ -1,6 +1,7 @@
 package io.moraine.versionstore.ref;
 
 import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.encoding.Decoder;
 import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.CommitInfo;
@@ -11,6 +12,7 @@ import io.moraine.versionstore.storage.Storage;
 import io.moraine.versionstore.storage.Write;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +64,17 @@ public final class Refs {
   public Stream<RefName> everDeleted() {
     return Scans.of(storage, Space.TOMBSTONES, Bytes.EMPTY)
         .map(stored -> new RefName(stored.key().asUtf8()));
+  }
+
+  /** Those names, each with the sequence of its last deletion. */
+  Stream<Map.Entry<RefName, Long>> lastDeletions() {
+    return Scans.of(storage, Space.TOMBSTONES, Bytes.EMPTY)
+        .map(
+            stored ->
+                Map.entry(
+                    new RefName(stored.key().asUtf8()),
+                    Decoder.versioned(stored.value(), "tombstone", TOMBSTONE_FORMAT_VERSION)
+                        .number()));
   }
 
   /** All moves of a name, the newest first. */

@@ -33,7 +33,7 @@ public enum Space {
    * Whether all commits write the same value to a key here, so that its writers need not take
    * turns.
    */
-  boolean isWriteOnce() {
+  public boolean isWriteOnce() {
     return this == NODES || this == COMMITS || this == CHANGES;
   }
 }

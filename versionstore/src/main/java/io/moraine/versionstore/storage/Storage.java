@@ -23,6 +23,19 @@ public interface Storage extends AutoCloseable {
    */
   Snapshot snapshot();
 
+  /** Whether other processes may be using the same records. */
+  default boolean isShared() {
+    return false;
+  }
+
+  /**
+   * Runs work that reads a record and then replaces it, if possible while no other process runs
+   * such work. That keeps a fast writer from starving a slow one, and is no reason to expect less.
+   */
+  default void inTurn(Space space, Bytes key, Runnable work) {
+    work.run();
+  }
+
   @Override
   void close();
 }

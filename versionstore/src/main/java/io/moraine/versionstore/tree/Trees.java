@@ -2,6 +2,7 @@ package io.moraine.versionstore.tree;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.stats.CacheStats;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.CorruptRecordException;
 import io.moraine.versionstore.encoding.Hash;
@@ -23,6 +24,7 @@ public final class Trees {
             .maximumWeight(cacheBytes)
             .weigher((Hash hash, Node node) -> node.heapBytes())
             .executor(Runnable::run)
+            .recordStats()
             .build();
   }
 
@@ -33,6 +35,10 @@ public final class Trees {
   /** Starts edits whose nodes are to be stored in one write. */
   public TreeBatch newBatch() {
     return new TreeBatch(this);
+  }
+
+  public CacheStats cacheStats() {
+    return cache.stats();
   }
 
   Node load(Hash hash) {

@@ -18,7 +18,7 @@ class RocksStorageTest extends StorageContract {
   @TempDir Path folder;
 
   @Override
-  Storage open() {
+  protected Storage open() {
     return RocksStorage.open(folder.resolve("contract"));
   }
 

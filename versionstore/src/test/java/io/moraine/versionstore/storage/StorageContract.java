@@ -8,14 +8,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.moraine.versionstore.Threads;
 import io.moraine.versionstore.encoding.Bytes;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What every {@link Storage} must do. A backend's test extends this. */
-abstract class StorageContract {
+public abstract class StorageContract {
   private static final Bytes A = utf8("a");
   private static final Bytes B = utf8("b");
   private static final Bytes ONE = utf8("1");
@@ -24,7 +27,7 @@ abstract class StorageContract {
   private Storage storage;
 
   /** Opens the running test's database, which is empty the first time. */
-  abstract Storage open();
+  protected abstract Storage open();
 
   @BeforeEach
   void openStorage() {
@@ -76,6 +79,82 @@ abstract class StorageContract {
     assertThat(scan("ff", "", 10)).containsExactly("ff", "ffff");
     assertThat(scan("01", "02", 10)).isEmpty();
     assertThat(scan("", "", 0)).isEmpty();
+  }
+
+  @Test
+  void keysOfAnyLengthAreKeptApartAndInOrder() {
+    byte[] noise = new byte[9000];
+    new Random(1).nextBytes(noise);
+    String stem = HexFormat.of().formatHex(noise);
+    List<String> keys = new ArrayList<>();
+    for (int bytes : List.of(1999, 2000, 2001, 9000)) {
+      for (String end : List.of("", "00", "7f", "80", "ff", "ff00")) {
+        keys.add(stem.substring(0, 2 * bytes) + end);
+      }
+    }
+    keys.forEach(key -> write(set(hex(key), hex(key))));
+    List<String> sorted = keys.stream().sorted().toList();
+
+    for (String key : keys) {
+      assertThat(storage.get(RECORDS, hex(key))).isEqualTo(hex(key));
+      assertThat(storage.publish(List.of(expect(hex(key), null)), List.of())).isFalse();
+      assertThat(scan(key, "", 100))
+          .isEqualTo(sorted.stream().filter(k -> k.startsWith(key)).toList());
+      List<String> rest = sorted.stream().filter(k -> k.compareTo(key) >= 0).toList();
+      assertThat(scan("", key, 3)).isEqualTo(rest.stream().limit(3).toList());
+      try (Snapshot snapshot = storage.snapshot()) {
+        assertThat(snapshot.read(RECORDS, hex(key), 1 << 20))
+            .map(found -> found.key().toString())
+            .isEqualTo(rest);
+      }
+    }
+  }
+
+  @Test
+  void aLargeWriteIsCheckedAndAppliedWhole() {
+    List<Bytes> keys = IntStream.range(0, 20_000).mapToObj(i -> utf8("k" + i)).toList();
+    List<Expectation> absent = keys.stream().map(key -> expect(key, null)).toList();
+    List<Write> writes = keys.stream().map(key -> set(key, ONE)).toList();
+    write(set(keys.get(19_999), TWO));
+    assertThat(storage.publish(absent, writes)).isFalse();
+    write(set(keys.get(19_999), null));
+    assertThat(storage.publish(absent, writes)).isTrue();
+    assertThat(Scans.of(storage, RECORDS, Bytes.EMPTY).count()).isEqualTo(20_000);
+  }
+
+  @Test
+  void anObjectThatIsWrittenAgainIsNeverDeletedAsItWas() {
+    for (int round = 0; round < 50; round++) {
+      write(new Write(Space.NODES, A, ONE));
+      Threads.inParallel(
+          2,
+          i ->
+              storage.publish(
+                  i == 0 ? List.of() : List.of(new Expectation(Space.NODES, A, ONE)),
+                  List.of(new Write(Space.NODES, A, i == 0 ? TWO : null))));
+      assertThat(storage.get(Space.NODES, A)).isEqualTo(TWO);
+    }
+  }
+
+  @Test
+  void writersOfTheSameKeysInAnyOrderDoNotDeadlock() {
+    Threads.inParallel(
+        4,
+        thread -> {
+          Random random = new Random(thread);
+          for (int round = 0; round < 25; round++) {
+            List<Write> writes = new ArrayList<>();
+            for (int i = 0; i < 12; i++) {
+              Space space = thread % 2 == 0 || i % 2 == 0 ? Space.NODES : RECORDS;
+              writes.add(
+                  new Write(
+                      space,
+                      utf8("k" + random.nextInt(12)),
+                      random.nextInt(30) == 0 ? null : utf8("v" + round)));
+            }
+            assertThat(storage.publish(List.of(), writes)).isTrue();
+          }
+        });
   }
 
   @Test

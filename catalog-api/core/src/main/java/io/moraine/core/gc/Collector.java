@@ -54,10 +54,36 @@ public final class Collector {
     this.auditor = auditor;
     this.fieldIds = fieldIds;
     this.clock = clock;
-    if (fence.state().sweepingBeforeMillis() != null) {
-      // That sweep ended with its process. Were it still running, it would stop at its next batch.
-      fence.raise(clock.millis() + WARY_AFTER_SWEEP.toMillis(), null);
+    if (!store.isShared() && fence.state().sweepingBeforeMillis() != null) {
+      // That sweep ended with its process.
+      endSweep(store);
     }
+  }
+
+  /**
+   * To be called now and then where servers share a store. A sweep whose server has died keeps
+   * commits from bringing in old files until this ends it.
+   */
+  public void endAbandonedSweep() {
+    if (fence.state().sweepingBeforeMillis() != null) {
+      surveys.ifIdle(this::finishAbandonedSweep);
+    }
+  }
+
+  private void finishAbandonedSweep(VersionStore writable) {
+    Long cutoff = fence.state().sweepingBeforeMillis();
+    if (cutoff != null) {
+      // A restored backup may have been taken in the middle of its original's sweep.
+      if (claim.holds()) {
+        new DoomedFiles(writable).delete(surveys.warehouse.folder(), cutoff);
+      }
+      endSweep(writable);
+    }
+  }
+
+  private void endSweep(VersionStore writable) {
+    new DoomedFiles(writable).forget();
+    new Fence(writable).raise(clock.millis() + WARY_AFTER_SWEEP.toMillis(), null);
   }
 
   public GcReport collect(GcOptions options, JobMonitor monitor) {
@@ -82,10 +108,11 @@ public final class Collector {
     keepMergeInputs(roots.forEach(retained::keep), retained);
     long expiring = unexpiredBut(retained::has).count();
     FileSweep files = select(survey, cutoff);
-    return report(survey, files, expiring, new StoreSweep(store, fence, survey).count());
+    return report(survey, files, expiring, new StoreSweep(survey).count());
   }
 
   private GcReport run(Surveys.Survey survey, Roots roots, long cutoff, GcOptions options) {
+    finishAbandonedSweep(survey.store());
     long expired = expireCommits(survey, roots);
     expireVersions(survey);
     FileSweep files;
@@ -101,12 +128,13 @@ public final class Collector {
       claim.takeOver();
     }
     remove(
+        survey,
         auditor.expiredRecords(
             location -> survey.commits().hasMetadata(Hash.of(Bytes.utf8(location)))));
     if (files.freed().files() > 0) {
       files = deleteFiles(survey, cutoff, files.freed().files());
     }
-    return report(survey, files, expired, new StoreSweep(store, fence, survey).delete());
+    return report(survey, files, expired, new StoreSweep(survey).delete());
   }
 
   /**
@@ -116,7 +144,7 @@ public final class Collector {
   private long expireCommits(Surveys.Survey survey, Roots roots) {
     CommitSurvey retained = survey.commits();
     // This also settles whatever an earlier run left half done.
-    Fence.State run = fence.raise();
+    Fence.State run = survey.fence().raise();
     Fingerprints.View wanted = survey.memory().newView();
     roots.forEach(
         (holder, commit) -> {
@@ -125,15 +153,15 @@ public final class Collector {
         });
     if (Scans.inBatches(
             unexpiredBut(commit -> wanted.has(commit.bytes())),
-            commits -> fence.condemn(commits, run))
+            commits -> survey.fence().condemn(commits, run))
         > 0) {
-      fence.raise();
+      survey.fence().raise();
     }
     // A ref that was put on a condemned commit is either found now, or has reprieved it.
     List<Roots.Line> lines = roots.forEach(retained::keep);
-    long expired = fence.expireCondemned(run, retained::has);
+    long expired = survey.fence().expireCondemned(run, retained::has);
     if (expired > 0) {
-      fence.raise();
+      survey.fence().raise();
     }
     keepMergeInputs(lines, retained);
     retained.keepAll();
@@ -156,8 +184,8 @@ public final class Collector {
                       && fence.isExpired(change.commit());
                 })
             .map(ChangeRecord::id);
-    if (Scans.inBatches(unneeded, fence::expireVersions) > 0) {
-      fence.raise();
+    if (Scans.inBatches(unneeded, survey.fence()::expireVersions) > 0) {
+      survey.fence().raise();
       retained.keepAll();
     }
   }
@@ -176,30 +204,33 @@ public final class Collector {
 
   private FileSweep deleteFiles(Surveys.Survey survey, long cutoff, long selected) {
     // From here on, no commit lands with a file that is old enough to be deleted and not marked.
-    Fence.State sweeping = fence.raise(cutoff + LONGEST_CHECKED_WRITE.toMillis(), cutoff);
+    Fence.State sweeping = survey.fence().raise(cutoff + LONGEST_CHECKED_WRITE.toMillis(), cutoff);
     try {
       survey.commits().keepAll();
       survey.files().mark(survey.commits().takeVersions(), FileSurvey.Demand.NOTHING);
       remove(
+          survey,
           fieldIds
               .twins()
               .filter(twin -> !survey.commits().hasMetadata(twin.original()))
               .map(FieldIds.Twin::removal));
-      fieldIds.twins().forEach(twin -> survey.files().markFile(twin.location()));
+      // Twins that came since the selection. One that comes from now on is too young to go.
+      markTwins(survey);
       return FileSweep.delete(
           survey.files(),
           cutoff,
-          done -> {
+          (done, batch) -> {
             survey.monitor().advance("Deleting files", done, selected);
             claim.require();
             if (!fence.state().equals(sweeping)) {
               throw new CatalogException(
                   ErrorCode.BUSY, "Another garbage collection has started, so this one stops");
             }
+            new DoomedFiles(survey.store()).announce(batch);
           });
     } finally {
       if (fence.state().equals(sweeping)) {
-        fence.raise(clock.millis() + WARY_AFTER_SWEEP.toMillis(), null);
+        endSweep(survey.store());
       }
     }
   }
@@ -212,12 +243,12 @@ public final class Collector {
   }
 
   /** A record that was written anew meanwhile stays. */
-  private void remove(Stream<RecordUpdate> removals) {
+  private static void remove(Surveys.Survey survey, Stream<RecordUpdate> removals) {
     Scans.inBatches(
         removals,
         batch -> {
-          if (!store.updateRecords(batch)) {
-            batch.forEach(one -> store.updateRecords(List.of(one)));
+          if (!survey.store().updateRecords(batch)) {
+            batch.forEach(one -> survey.store().updateRecords(List.of(one)));
           }
         });
   }

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongConsumer;
+import java.util.function.BiConsumer;
 
 /** One pass over the listing, which adds up what is kept and hands on what is not. */
 final class FileSweep {
@@ -55,9 +55,11 @@ final class FileSweep {
    * Lists the folder anew, and deletes soon after it has seen a file: a job that runs again may
    * have written a file of an old name since the first listing.
    *
-   * @param beforeBatch is told how many files are gone, and can stop the sweep by throwing
+   * @param beforeBatch is told how many files are gone and which go next, and can stop the sweep by
+   *     throwing
    */
-  static FileSweep delete(FileSurvey files, long cutoffMillis, LongConsumer beforeBatch) {
+  static FileSweep delete(
+      FileSurvey files, long cutoffMillis, BiConsumer<Long, List<String>> beforeBatch) {
     FileSweep sweep = new FileSweep(files, cutoffMillis);
     files.listAgain(
         item -> {
@@ -84,9 +86,9 @@ final class FileSweep {
     }
   }
 
-  private void deleteBatch(LongConsumer beforeBatch) {
+  private void deleteBatch(BiConsumer<Long, List<String>> beforeBatch) {
     if (!batch.isEmpty()) {
-      beforeBatch.accept(freed.files() - batch.size());
+      beforeBatch.accept(freed.files() - batch.size(), batch);
       files.folder().delete(batch);
       batch.clear();
     }

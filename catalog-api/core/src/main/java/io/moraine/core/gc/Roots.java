@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.moraine.core.merge.Picks;
 import io.moraine.core.revision.Fence;
-import io.moraine.core.write.Committer;
+import io.moraine.core.revision.Sights;
 import io.moraine.versionstore.VersionStore;
 import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.Commit;
@@ -133,7 +133,7 @@ final class Roots {
    * ref.
    */
   private void keepIfSpecial(Commit commit, BiConsumer<Holder, Hash> keep) {
-    String target = commit.info().properties().get(Committer.PREVIEW_PROPERTY);
+    String target = commit.info().properties().get(Sights.PREVIEW_FOR);
     if (commit.parents().isEmpty()) {
       keep.accept(Holder.NONE, commit.id());
     } else if (target != null && commit.timeMillis() > cutoffOf(target)) {

@@ -24,9 +24,9 @@ final class StoreSweep {
   private final Surveys.Survey survey;
   private long visited;
 
-  StoreSweep(VersionStore store, Fence fence, Surveys.Survey survey) {
-    this.store = store;
-    this.fence = fence;
+  StoreSweep(Surveys.Survey survey) {
+    this.store = survey.store();
+    this.fence = survey.fence();
     this.retained = survey.commits();
     this.monitor = survey.monitor();
     this.survey = survey;

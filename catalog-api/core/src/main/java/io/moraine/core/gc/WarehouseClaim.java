@@ -50,8 +50,12 @@ public final class WarehouseClaim {
     warehouse.setOwner(name);
   }
 
+  boolean holds() {
+    return warehouse.owner().equals(name);
+  }
+
   void require() {
-    if (!warehouse.owner().equals(name)) {
+    if (!holds()) {
       throw new CatalogException(
               ErrorCode.WAREHOUSE_NOT_OWNED,
               "The warehouse folder %s is not marked as this store's: it may belong to the original of a restored backup, or to a restored copy that took it over"

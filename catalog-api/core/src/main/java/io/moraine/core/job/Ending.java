@@ -15,7 +15,7 @@ public record Ending(Kind kind, @Nullable Throwable failure) {
     SUCCEEDED,
     FAILED,
     CANCELLED,
-    /** The runner was closed. */
+    /** The runner was closed, or its server has lost the job. */
     INTERRUPTED
   }
 

@@ -53,7 +53,16 @@ public final class JobRunner {
 
   /** A job that waits has ended when this returns. One that runs ends at its next report. */
   public void cancel(Run run) {
-    run.stopAs(Ending.Kind.CANCELLED);
+    stop(run, Ending.Kind.CANCELLED);
+  }
+
+  /** The same, for a job that nobody has cancelled and that this server must give up. */
+  public void interrupt(Run run) {
+    stop(run, Ending.Kind.INTERRUPTED);
+  }
+
+  private void stop(Run run, Ending.Kind reason) {
+    run.stopAs(reason);
     synchronized (this) {
       Runnable task = waiting.remove(run);
       if (task == null) {
@@ -61,7 +70,7 @@ public final class JobRunner {
       }
       threads.values().forEach(thread -> thread.remove(task));
     }
-    run.end(new Ending(Ending.Kind.CANCELLED, null));
+    run.end(new Ending(reason, null));
   }
 
   /**

@@ -91,6 +91,18 @@ public final class Schedules {
     }
   }
 
+  /** Lets every running turn lapse now. For a server that takes over the schedules from another. */
+  public void releaseTurns() {
+    for (KeyValue stored : store.records(PREFIX).toList()) {
+      RoutineState state = RoutineState.decode(stored.value());
+      if (state.leaseMillis() > 0) {
+        Bytes lapsed = state.withTurn(state.target(), state.tries(), 0).encode();
+        // If this loses, the turn has ended.
+        store.updateRecords(List.of(new RecordUpdate(stored.key(), stored.value(), lapsed)));
+      }
+    }
+  }
+
   /** Takes the routine's next turn, if one is due and none is running. */
   public Optional<Turn> claim(Routine routine) {
     Bytes key = keyOf(routine);

@@ -4,6 +4,7 @@ import io.moraine.client.backup.BackupWriter;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.server.http.ErrorReplies;
+import io.moraine.server.operations.RequestIds;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerResponse;
@@ -43,7 +44,7 @@ final class BackupHandler implements Handler<RoutingContext> {
     } else if (places.tryAcquire()) {
       context.request().resume();
       // Not a pooled thread: a shutdown interrupts those, which would close H2's file.
-      Thread thread = new Thread(() -> send(context), "moraine-backup");
+      Thread thread = new Thread(RequestIds.carriedInto(() -> send(context)), "moraine-backup");
       thread.setDaemon(true);
       thread.start();
     } else {

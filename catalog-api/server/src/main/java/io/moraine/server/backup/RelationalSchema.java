@@ -1,9 +1,11 @@
 package io.moraine.server.backup;
 
+import io.moraine.server.records.PostgresCatalog;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -39,19 +41,38 @@ final class RelationalSchema {
     return ordered;
   }
 
-  /** The next value of each sequence. {@code base_value} is H2's; PostgreSQL has pg_sequences. */
+  /** The next value of each sequence. */
   static Map<String, Long> sequences(Connection database) throws SQLException {
+    boolean isH2 = database.getMetaData().getDatabaseProductName().equals("H2");
     Map<String, Long> next = new LinkedHashMap<>();
     try (PreparedStatement query =
             database.prepareStatement(
-                "select sequence_name, base_value from information_schema.sequences"
+                "select * from information_schema.sequences"
                     + " where sequence_schema = current_schema order by sequence_name");
         ResultSet rows = query.executeQuery()) {
       while (rows.next()) {
-        next.put(rows.getString(1), rows.getLong(2));
+        String name = rows.getString("sequence_name");
+        next.put(
+            name,
+            isH2
+                ? rows.getLong("base_value")
+                : nextInPostgres(name, rows.getLong("increment"), database));
       }
     }
     return next;
+  }
+
+  /**
+   * Not from pg_sequences, which forgets where a sequence that was restarted and not used stands.
+   */
+  private static long nextInPostgres(String sequence, long increment, Connection database)
+      throws SQLException {
+    try (Statement query = database.createStatement();
+        ResultSet row =
+            query.executeQuery("select last_value, is_called from " + quoted(sequence))) {
+      row.next();
+      return row.getLong(1) + (row.getBoolean(2) ? increment : 0);
+    }
   }
 
   static String quoted(String name) {
@@ -75,6 +96,7 @@ final class RelationalSchema {
       }
     }
     names.remove(MIGRATION_HISTORY);
+    names.removeAll(PostgresCatalog.OWN_TABLES);
     return names;
   }
 

@@ -9,9 +9,12 @@ import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.gc.WarehouseClaim;
 import io.moraine.server.records.Database;
+import io.moraine.server.records.EmbeddedDatabase;
 import io.moraine.server.records.Migrations;
+import io.moraine.server.records.PostgresCatalog;
 import io.moraine.server.startup.DataFolder;
 import io.moraine.versionstore.VersionStore;
+import io.moraine.versionstore.postgres.PostgresUrl;
 import io.moraine.versionstore.storage.RocksStorage;
 import io.moraine.versionstore.storage.Storage;
 import io.moraine.versionstore.storage.StorageException;
@@ -25,20 +28,50 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 
-/** Builds a data folder from a backup. It reads the file twice: first to check it, then to copy. */
+/** Builds a catalog from a backup. It reads the file twice: first to check it, then to copy. */
 final class Restore {
   private final Path file;
-  private final Path data;
   private final Migrations migrations;
 
-  Restore(Path file, Path data, Migrations migrations) {
+  private interface Filling {
+    void fill(BackupReader reader) throws IOException;
+  }
+
+  Restore(Path file, Migrations migrations) {
     this.file = file;
-    this.data = data;
     this.migrations = migrations;
   }
 
-  BackupSummary run() {
+  BackupSummary into(Path data) {
     DataFolder.checkHoldsNoStore(data);
+    return run(
+        reader ->
+            DataFolder.restore(
+                data,
+                reader.header().storeVersion(),
+                (store, records) -> copy(reader, store, records)),
+        "the disk has room");
+  }
+
+  BackupSummary into(PostgresUrl url) {
+    return run(
+        reader ->
+            PostgresCatalog.restore(
+                url,
+                reader.header(),
+                migrations,
+                (storage, database) -> {
+                  if (reader.header().schemaVersion() == 0) {
+                    reader.readBlocks(block -> StoreBlocks.load(block, storage));
+                  } else {
+                    copyWithRows(reader, storage, database);
+                  }
+                  WarehouseClaim.disown(storage);
+                }),
+        "the database can be written (MORAINE_DATABASE_PASSWORD gives its password)");
+  }
+
+  private BackupSummary run(Filling filling, String need) {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw refusal("it is not a regular file")
           .withHint(
@@ -46,10 +79,7 @@ final class Restore {
     }
     try (FileChannel backup = FileChannel.open(file)) {
       BackupSummary summary = open(backup).check();
-      DataFolder.restore(
-          data,
-          summary.header().storeVersion(),
-          (store, records) -> copy(open(backup), store, records));
+      filling.fill(open(backup));
       return summary;
     } catch (BadBackupException e) {
       throw refusal(String.valueOf(e.getMessage())).withHint(nextStep(e.reason()));
@@ -58,17 +88,17 @@ final class Restore {
     } catch (AccessDeniedException e) {
       throw refusal("permission denied").withHint("Only its owner can read a backup.");
     } catch (IOException | StorageException e) {
-      throw storageFailure(e);
+      throw storageFailure(e, need);
     } catch (CatalogException e) {
       // The database's own hint is for a server.
-      throw e.code() == ErrorCode.STORAGE_FAILURE ? storageFailure(e) : e;
+      throw e.code() == ErrorCode.STORAGE_FAILURE ? storageFailure(e, need) : e;
     }
   }
 
-  private CatalogException storageFailure(Exception cause) {
+  private CatalogException storageFailure(Exception cause, String need) {
     return refusal(String.valueOf(cause.getMessage()))
         .withCode(ErrorCode.STORAGE_FAILURE)
-        .withHint("See that the file can be read and that the disk has room, then restore again.");
+        .withHint("See that the file can be read and that %s, then restore again.".formatted(need));
   }
 
   private BackupReader open(FileChannel backup) throws IOException {
@@ -94,9 +124,9 @@ final class Restore {
       if (schema == 0) {
         reader.readBlocks(block -> StoreBlocks.load(block, storage));
       } else {
-        copyWithRows(reader, storage, Database.create(records, migrations.upTo(schema)));
+        copyWithRows(reader, storage, EmbeddedDatabase.create(records, migrations.upTo(schema)));
         // Opening it runs the migrations that came after the backup.
-        Database.open(records, migrations);
+        EmbeddedDatabase.open(records, migrations);
       }
       WarehouseClaim.disown(storage);
     }

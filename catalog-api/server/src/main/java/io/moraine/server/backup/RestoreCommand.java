@@ -2,9 +2,9 @@ package io.moraine.server.backup;
 
 import static java.util.Objects.requireNonNull;
 
-import io.moraine.client.backup.BackupSummary;
 import io.moraine.server.records.Migrations;
 import io.moraine.server.records.Records;
+import io.moraine.versionstore.postgres.PostgresUrl;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,13 +18,18 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "restore",
     description = {
-      "Rebuild a data folder from a backup.",
+      "Rebuild a catalog from a backup, in a data folder or in PostgreSQL.",
       "It checks the whole backup before it writes, and never overwrites a catalog."
     },
     sortOptions = false,
-    customSynopsis = "moraine admin restore FILE --data DIR [--json]",
+    customSynopsis = "moraine admin restore FILE (--data DIR | --database JDBC_URL) [--json]",
     usageHelpWidth = 100,
-    footer = {"", "Example:", "  moraine admin restore lake.backup --data /srv/moraine"})
+    footer = {
+      "",
+      "Examples:",
+      "  moraine admin restore lake.backup --data /srv/moraine",
+      "  moraine admin restore lake.backup --database 'jdbc:postgresql://db/lake?user=moraine'"
+    })
 @SuppressWarnings("UnusedVariable")
 public final class RestoreCommand implements Runnable {
   @Spec private @Nullable CommandSpec command;
@@ -35,9 +40,14 @@ public final class RestoreCommand implements Runnable {
   @Option(
       names = "--data",
       paramLabel = "DIR",
-      required = true,
       description = "The folder to fill. It may hold a warehouse, but no store.")
   private @Nullable Path data;
+
+  @Option(
+      names = "--database",
+      paramLabel = "JDBC_URL",
+      description = "The empty database to fill. MORAINE_DATABASE_PASSWORD gives its password.")
+  private @Nullable String database;
 
   @Option(names = "--json", description = "Print the result, or the error, as JSON.")
   private boolean json;
@@ -56,9 +66,7 @@ public final class RestoreCommand implements Runnable {
 
   @Override
   public void run() {
-    Path folder = given("--data", data).toAbsolutePath().normalize();
-    BackupSummary backup = new Restore(given("FILE", file), folder, Migrations.BUILT_IN).run();
-    RestoreReport report = RestoreReport.of(backup, folder);
+    RestoreReport report = restore();
     if (json) {
       System.out.println(Records.toJson(report));
     } else {
@@ -67,10 +75,37 @@ public final class RestoreCommand implements Runnable {
     }
   }
 
+  private RestoreReport restore() {
+    if ((data == null) == (database == null)) {
+      throw wrong("Give either --data or --database");
+    }
+    Restore restore = new Restore(given("FILE", file), Migrations.BUILT_IN);
+    if (database != null) {
+      PostgresUrl url = urlOf(database);
+      return RestoreReport.of(restore.into(url), url);
+    }
+    Path folder = given("--data", data).toAbsolutePath().normalize();
+    return RestoreReport.of(restore.into(folder), folder);
+  }
+
+  private PostgresUrl urlOf(String text) {
+    try {
+      PostgresUrl url = PostgresUrl.parse(text);
+      String password = System.getenv("MORAINE_DATABASE_PASSWORD");
+      return password == null || password.isEmpty() ? url : url.withPassword(password);
+    } catch (IllegalArgumentException e) {
+      throw wrong("--database " + e.getMessage());
+    }
+  }
+
+  private ParameterException wrong(String message) {
+    return new ParameterException(requireNonNull(command).commandLine(), message);
+  }
+
   /** An unset variable of the shell would otherwise stand for the current folder. */
   private Path given(String name, @Nullable Path path) {
     if (path == null || path.toString().isBlank()) {
-      throw new ParameterException(requireNonNull(command).commandLine(), name + " is empty");
+      throw wrong(name + " is empty");
     }
     return path;
   }

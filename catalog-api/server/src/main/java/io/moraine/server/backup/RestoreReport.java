@@ -1,8 +1,11 @@
 package io.moraine.server.backup;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.moraine.client.backup.BackupHeader;
 import io.moraine.client.backup.BackupSummary;
 import io.moraine.format.storage.Locations;
+import io.moraine.versionstore.postgres.PostgresUrl;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -10,15 +13,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a restore did, and what is left for the user to do.
  *
+ * @param data the folder, unless it filled a database
  * @param time when the backup was taken
  * @param serve the arguments of {@code moraine} that serve the restored catalog
  */
 record RestoreReport(
-    String data,
+    @Nullable String data,
+    @Nullable String database,
     Instant time,
     long records,
     long rows,
@@ -27,10 +33,25 @@ record RestoreReport(
     List<String> warnings) {
 
   static RestoreReport of(BackupSummary backup, Path data) {
+    return of(backup, data.toString(), null);
+  }
+
+  static RestoreReport of(BackupSummary backup, PostgresUrl url) {
+    return of(backup, null, url.withoutSecrets());
+  }
+
+  private static RestoreReport of(
+      BackupSummary backup, @Nullable String data, @Nullable String database) {
     BackupHeader header = backup.header();
     String warehouse = header.warehouse();
     List<String> serve =
-        new ArrayList<>(List.of("serve", "--data", data.toString(), "--warehouse", warehouse));
+        new ArrayList<>(
+            List.of(
+                "serve",
+                data == null ? "--database" : "--data",
+                requireNonNullElse(data, database),
+                "--warehouse",
+                warehouse));
     header.allowedLocations().forEach(root -> serve.addAll(List.of("--allow-location", root)));
     List<String> warnings = new ArrayList<>();
     if (Locations.isLocal(warehouse) && !Files.isDirectory(folderOf(warehouse))) {
@@ -39,13 +60,7 @@ record RestoreReport(
               .formatted(folderOf(warehouse)));
     }
     return new RestoreReport(
-        data.toString(),
-        header.time(),
-        backup.records(),
-        backup.rows(),
-        warehouse,
-        serve,
-        warnings);
+        data, database, header.time(), backup.records(), backup.rows(), warehouse, serve, warnings);
   }
 
   String text() {
@@ -63,7 +78,7 @@ record RestoreReport(
           moraine gc --take-over
         """,
         time,
-        data.replaceAll("\\p{Cc}+", " "),
+        requireNonNullElse(data, database).replaceAll("\\p{Cc}+", " "),
         records,
         rows,
         Locations.isLocal(warehouse) ? "" : ", adding the --io properties, which no backup holds",

@@ -9,6 +9,8 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
 import jakarta.persistence.SequenceGenerator;
 import jakarta.persistence.Table;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A kept {@link Job}. A newer one has a higher id. */
 @Entity
@@ -25,25 +27,31 @@ class JobRow extends PanacheEntityBase {
   /** The server process that has the job; empty once it has ended. */
   String runner = "";
 
+  String author = "";
+
+  /** Who has asked a server other than the runner to stop it. */
+  @Nullable String cancelledBy;
+
   String json = "";
 
   void hold(Job job, String process) {
     kind = job.kind();
+    author = job.author();
     state = job.state().word();
     runner = job.state().hasEnded() ? "" : process;
     json = Records.toJson(job);
   }
 
-  /** A job that another process left unfinished was cut off, by a crash or by a backup. */
-  Job toJob(String process) {
+  /** A job that a process left unfinished was cut off, by a crash or by a backup. */
+  Job toJob(Set<String> liveRunners) {
     Job job = Records.fromJson(json, Job.class);
-    if (runner.isEmpty() || runner.equals(process)) {
+    if (runner.isEmpty()) {
       return job;
     }
     return new Job(
         job.id(),
         job.kind(),
-        JobState.INTERRUPTED,
+        liveRunners.contains(runner) ? job.state() : JobState.INTERRUPTED,
         job.branch(),
         job.table(),
         job.dryRun(),
@@ -54,7 +62,7 @@ class JobRow extends PanacheEntityBase {
         job.startedAt(),
         null,
         job.progress(),
-        job.cancelledBy(),
+        job.cancelledBy() == null ? cancelledBy : job.cancelledBy(),
         job.warnings(),
         null,
         null);

@@ -10,6 +10,7 @@ import io.moraine.core.error.ErrorCode;
 import io.moraine.core.job.JobRunner;
 import io.moraine.core.revision.Paging;
 import io.moraine.core.write.Caller;
+import io.moraine.server.records.Cluster;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -17,7 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -29,24 +32,27 @@ public final class Jobs {
 
   private final JobLog log;
   private final JobRunner runner;
+  private final Cluster cluster;
+  private final List<Consumer<Job>> endListeners = new CopyOnWriteArrayList<>();
   private final Map<String, LiveJob> live = new ConcurrentHashMap<>();
 
   /** Their ends could not be written. They stay live until they are. */
   private final Map<String, Job> unrecorded = new ConcurrentHashMap<>();
 
-  Jobs(JobLog log, Catalog catalog) {
+  Jobs(JobLog log, Cluster cluster, Catalog catalog) {
+    this.cluster = cluster;
     this.log = log;
     runner = new JobRunner(catalog.settings().limits());
   }
 
   public synchronized Job start(Task task, Caller caller) {
     runner.checkRoom();
-    return submit(task, new LiveJob.Origin(caller.name(), false)).toJob();
+    return submit(task, new LiveJob.Origin(caller.name(), false, cluster.process())).toJob();
   }
 
   /** A full queue does not refuse it, since the scheduler has only a few jobs at any time. */
   synchronized LiveJob startScheduled(Task task, Caller caller) {
-    return submit(task, new LiveJob.Origin(caller.name(), true));
+    return submit(task, new LiveJob.Origin(caller.name(), true, cluster.process()));
   }
 
   public Job get(String id) {
@@ -59,10 +65,28 @@ public final class Jobs {
                     .withHint("`moraine jobs` lists those that are kept."));
   }
 
-  /** The newest first. */
+  /** This server's jobs that wait or run. It does not read the database. */
+  public List<Job> live() {
+    return live.values().stream()
+        .map(LiveJob::toJob)
+        .filter(job -> !job.state().hasEnded())
+        .toList();
+  }
+
+  /** The listener is told of each job that ends on this server. It must not throw. */
+  public void onEnd(Consumer<Job> listener) {
+    endListeners.add(listener);
+  }
+
   public Paging.Result<Job> list(@Nullable JobKind kind, @Nullable JobState state, Paging paging) {
+    return list(kind, state, null, paging);
+  }
+
+  /** The newest first. */
+  public Paging.Result<Job> list(
+      @Nullable JobKind kind, @Nullable JobState state, @Nullable String author, Paging paging) {
     Paging.Result<Job> page =
-        log.page(kind, state, paging)
+        log.page(kind, state, author, paging)
             .map(kept -> Optional.ofNullable(live.get(kept.id())).map(LiveJob::toJob).orElse(kept));
     return new Paging.Result<>(
         page.items().stream().filter(job -> state == null || job.state() == state).toList(),
@@ -72,12 +96,46 @@ public final class Jobs {
   /** Leaves a job that has ended as it is. */
   public synchronized Job cancel(String id, Caller caller) {
     LiveJob job = live.get(id);
-    if (job == null) {
-      return get(id);
+    if (job != null) {
+      cancel(job, caller.name());
+      return job.toJob();
     }
-    job.noteCancelledBy(caller.name());
+    if (!get(id).state().hasEnded()) {
+      log.askToCancel(id, caller.name());
+    }
+    return get(id);
+  }
+
+  private void cancel(LiveJob job, String name) {
+    job.noteCancelledBy(name);
     runner.cancel(job.run());
-    return job.toJob();
+  }
+
+  void interrupt(LiveJob job) {
+    runner.interrupt(job.run());
+  }
+
+  /** Tells the other servers how far this one's jobs are, and does what they have asked of it. */
+  void exchangeNews() {
+    List<LiveJob> own = List.copyOf(live.values());
+    if (own.isEmpty()) {
+      return;
+    }
+    String process = cluster.process();
+    Map<String, String> cancellations = log.cancellations(process);
+    for (LiveJob job : own) {
+      String canceller = cancellations.get(job.id());
+      if (!job.process().equals(process)) {
+        // The others have reported it as interrupted already.
+        interrupt(job);
+      } else if (canceller != null) {
+        cancel(job, canceller);
+      }
+      Job news = job.toJob();
+      if (news.state() == JobState.RUNNING) {
+        log.update(news);
+      }
+    }
   }
 
   void stop() throws InterruptedException {
@@ -98,6 +156,7 @@ public final class Jobs {
   private LiveJob submit(Task task, LiveJob.Origin origin) {
     AtomicReference<LiveJob> made = new AtomicReference<>();
     log.add(
+        origin.process(),
         id -> {
           LiveJob job = new LiveJob(id, task, origin, Clock.systemUTC(), this::record);
           made.set(job);
@@ -110,6 +169,10 @@ public final class Jobs {
   }
 
   private void record(Job job) {
+    if (job.state().hasEnded()) {
+      endListeners.forEach(listener -> listener.accept(job));
+    }
+
     if (job.error() != null && job.scheduled()) {
       LOG.warnf(
           "The scheduled job %s (%s) failed: %s",

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A job of this process, until its end is on record. */
 final class LiveJob {
-  /** Who started a job. */
-  record Origin(String author, boolean scheduled) {}
+  /** Who started a job, and the name that this server had then. */
+  record Origin(String author, boolean scheduled, String process) {}
 
   private final String id;
   private final Task task;
@@ -61,6 +61,10 @@ final class LiveJob {
 
   String id() {
     return id;
+  }
+
+  String process() {
+    return origin.process();
   }
 
   Run run() {

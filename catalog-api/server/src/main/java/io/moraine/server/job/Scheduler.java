@@ -11,6 +11,7 @@ import io.moraine.core.policy.Policies;
 import io.moraine.core.policy.Policy;
 import io.moraine.core.policy.Routine;
 import io.moraine.core.write.Caller;
+import io.moraine.server.records.Cluster;
 import io.moraine.versionstore.ref.RefName;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -32,10 +33,12 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts the jobs that are due. It has at most one routine's job in each lane, and one job that
- * expires branches: so nothing piles up, and a person's job waits behind one of them at most.
+ * expires branches: so nothing piles up, and a person's job waits behind one of them at most. Of
+ * several servers, only the leader starts any.
  */
 @Singleton
 public final class Scheduler {
@@ -43,6 +46,9 @@ public final class Scheduler {
   private static final Caller CALLER = Caller.named("moraine");
   private static final Duration TICK = Duration.ofSeconds(1);
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMinutes(1);
+
+  /** PostgreSQL is back from a restart sooner than a disk gets room. */
+  private static final Duration PAUSE_IN_CLUSTER = Duration.ofSeconds(10);
 
   private record Started(Schedules.Turn turn, Housekeeping policy, LiveJob job) {
     CompletableFuture<JobState> ended() {
@@ -53,6 +59,7 @@ public final class Scheduler {
   private final Catalog catalog;
   private final Tasks tasks;
   private final Jobs jobs;
+  private final Cluster cluster;
   private final ScheduledThreadPoolExecutor thread =
       new ScheduledThreadPoolExecutor(
           1, task -> new Thread(task, "moraine-scheduler"), new ThreadPoolExecutor.DiscardPolicy());
@@ -62,11 +69,12 @@ public final class Scheduler {
   private final Map<Lane, Started> started = new EnumMap<>(Lane.class);
   private final Map<String, Long> failedAtNanos = new HashMap<>();
   private final Deque<Routine> routines = new ArrayDeque<>();
-  private CompletableFuture<JobState> expiring =
-      CompletableFuture.completedFuture(JobState.SUCCEEDED);
+  private @Nullable LiveJob expiring;
   private long adoptedVersion = -1;
+  private long term = Cluster.NO_TERM;
 
-  Scheduler(Catalog catalog, Tasks tasks, Jobs jobs) {
+  Scheduler(Catalog catalog, Tasks tasks, Jobs jobs, Cluster cluster) {
+    this.cluster = cluster;
     this.catalog = catalog;
     this.tasks = tasks;
     this.jobs = jobs;
@@ -95,6 +103,14 @@ public final class Scheduler {
 
   private void tick() {
     attempt("Recording jobs", jobs::recordMissedEnds);
+    if (cluster.isShared()) {
+      attempt("Exchanging news of jobs", jobs::exchangeNews);
+      followTerm();
+      if (term == Cluster.NO_TERM) {
+        return;
+      }
+      attempt("Ending an abandoned sweep", catalog.collector()::endAbandonedSweep);
+    }
     attempt("Ending the schedules' turns", this::settleTurns);
     attempt("Reading the schedules", this::adoptPolicy);
     attempt("Expiring branches", this::expireBranches);
@@ -102,6 +118,24 @@ public final class Scheduler {
       if (!thread.isShutdown() && !started.containsKey(JobKind.of(routine).lane())) {
         attempt("The schedule '%s'".formatted(routine.id()), () -> takeTurn(routine));
       }
+    }
+  }
+
+  /** Whoever leads next gives out the running turns again, so their jobs stop here. */
+  private void followTerm() {
+    long current = cluster.term();
+    if (current == term) {
+      return;
+    }
+    term = current;
+    started.values().forEach(run -> jobs.interrupt(run.job()));
+    started.clear();
+    Optional.ofNullable(expiring).ifPresent(jobs::interrupt);
+    adoptedVersion = -1;
+    routines.clear();
+    if (current != Cluster.NO_TERM) {
+      failedAtNanos.clear();
+      attempt("Taking over the schedules", catalog.schedules()::releaseTurns);
     }
   }
 
@@ -150,16 +184,16 @@ public final class Scheduler {
   }
 
   private void expireBranches() {
-    if (!expiring.isDone()) {
+    if (expiring != null && !expiring.ended().isDone()) {
       return;
     }
     Policy policy = catalog.policies().current().policy();
     List<RefName> due = branches.due(policy);
     if (!due.isEmpty()) {
-      expiring = jobs.startScheduled(tasks.expireBranches(due, CALLER), CALLER).ended();
+      expiring = jobs.startScheduled(tasks.expireBranches(due, CALLER), CALLER);
       // A branch that moved just in time has a new time of expiry.
       whenEnded(
-          expiring,
+          expiring.ended(),
           state -> {
             if (state == JobState.SUCCEEDED) {
               branches.lookBy(Instant.MIN);
@@ -176,7 +210,8 @@ public final class Scheduler {
   /** A step that failed rests for a while, and the others go on. */
   private void attempt(String step, Runnable action) {
     long now = System.nanoTime();
-    failedAtNanos.values().removeIf(then -> now - then > PAUSE_AFTER_FAILURE.toNanos());
+    Duration pause = cluster.isShared() ? PAUSE_IN_CLUSTER : PAUSE_AFTER_FAILURE;
+    failedAtNanos.values().removeIf(then -> now - then > pause.toNanos());
     if (failedAtNanos.containsKey(step)) {
       return;
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.moraine.core.error.CatalogException;
 import io.moraine.server.records.Database;
+import io.moraine.server.records.EmbeddedDatabase;
 import io.moraine.versionstore.VersionStore;
 import io.moraine.versionstore.storage.RocksStorage;
 import io.moraine.versionstore.storage.StorageException;
@@ -85,7 +86,7 @@ public final class DataFolder implements AutoCloseable {
 
   /** Refuses a folder that a restore must not fill. It changes nothing. */
   public static void checkHoldsNoStore(Path folder) {
-    Database.checkPath(folder);
+    EmbeddedDatabase.checkPath(folder);
     List<String> found =
         Stream.of(STORE, RECORDS, FINISHED_RESTORE)
             .filter(name -> Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS))
@@ -229,7 +230,7 @@ public final class DataFolder implements AutoCloseable {
   }
 
   Database openDatabase() {
-    return Database.open(folder.resolve(RECORDS));
+    return EmbeddedDatabase.open(folder.resolve(RECORDS));
   }
 
   static CatalogException storeFailure(RuntimeException cause) {

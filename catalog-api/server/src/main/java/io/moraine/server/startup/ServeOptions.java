@@ -7,7 +7,9 @@ import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
 import io.moraine.format.metadata.ClientDeletes;
 import io.moraine.format.storage.Locations;
+import io.moraine.format.storage.TableFiles;
 import io.moraine.server.identity.AuthOptions;
+import io.moraine.server.identity.AuthSettings;
 import io.moraine.server.operations.OperationsOptions;
 import io.moraine.server.storage.StorageAccessOptions;
 import java.nio.file.Path;
@@ -95,6 +97,7 @@ public final class ServeOptions {
       description = "How many jobs of each kind stay on record (default: 1000).")
   private @Nullable String keepJobs;
 
+  @Mixin private DatabaseOptions database = new DatabaseOptions();
   @Mixin private AuthOptions auth = new AuthOptions();
   @Mixin private StorageAccessOptions storageAccess = new StorageAccessOptions();
   @Mixin private OperationsOptions operations = new OperationsOptions();
@@ -147,17 +150,19 @@ public final class ServeOptions {
             sources
                 .number("cache-bytes", 0, Long.MAX_VALUE)
                 .orElse(Runtime.getRuntime().maxMemory() / 4));
+    AuthSettings authSettings = auth.resolve(sources);
     return new ServerSettings(
         dataFolder,
+        database.resolve(sources).orElse(null),
         sources.text("host").orElse("127.0.0.1"),
         sources.number("port", 0, MAX_PORT).map(Long::intValue).orElse(DEFAULT_PORT),
-        catalog,
+        authSettings.isOn() ? catalog.with(TableFiles.Reach.OWN_FOLDERS) : catalog,
         sources
             .number("keep-check-runs", 1, 1_000_000)
             .map(Long::intValue)
             .orElse(DEFAULT_RUNS_KEPT),
         sources.number("keep-jobs", 1, 1_000_000).map(Long::intValue).orElse(DEFAULT_JOBS_KEPT),
-        auth.resolve(sources),
+        authSettings,
         storageAccess.resolve(sources),
         operations.resolve(sources));
   }

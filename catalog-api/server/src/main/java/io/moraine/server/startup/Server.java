@@ -10,7 +10,6 @@ import io.moraine.format.storage.WarehouseException;
 import io.moraine.server.records.Database;
 import io.moraine.versionstore.encoding.CorruptRecordException;
 import io.moraine.versionstore.ref.RefFeed;
-import io.moraine.versionstore.storage.RocksStorage;
 import io.moraine.versionstore.storage.Storage;
 import io.moraine.versionstore.storage.StorageException;
 import io.quarkus.runtime.Quarkus;
@@ -72,11 +71,10 @@ public final class Server implements QuarkusApplication {
     AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     AtomicInteger exitCode = new AtomicInteger();
     try (Shutdown shutdown = Shutdown.delayedFor(CLOSE_TIMEOUT);
-        DataFolder data = DataFolder.open(settings.data());
-        RocksStorage storage = data.openStore();
-        RefFeed feed = new RefFeed(storage, Clock.systemUTC());
-        Catalog catalog = openCatalog(feed.watchedStorage(), settings.catalog())) {
-      Database database = data.openDatabase();
+        Backend backend = Backend.open(settings);
+        RefFeed feed = new RefFeed(backend.storage(), Clock.systemUTC());
+        Catalog catalog = openCatalog(feed.watchedStorage(), settings.catalog(), backend)) {
+      Database database = backend.database();
       Thread.UncaughtExceptionHandler stopServer =
           (thread, thrown) -> {
             if (!shutdown.hasBegun()) {
@@ -119,14 +117,14 @@ public final class Server implements QuarkusApplication {
     System.setProperty("vertx.disableURIValidation", "true");
   }
 
-  private static Catalog openCatalog(Storage storage, CatalogSettings settings) {
+  private static Catalog openCatalog(Storage storage, CatalogSettings settings, Backend backend) {
     try {
       return new Catalog(storage, settings, Clock.systemUTC());
     } catch (WarehouseException | IllegalArgumentException e) {
       throw CatalogException.because(ErrorCode.STORAGE_FAILURE, e)
           .withHint("Check --warehouse and the --io properties.");
     } catch (StorageException | CorruptRecordException e) {
-      throw DataFolder.storeFailure(e);
+      throw backend.storeFailure(e);
     }
   }
 

@@ -100,6 +100,9 @@ final class Courier {
     RefName ref = mayRetry ? waitingToRetry.remove() : waiting.remove();
     try {
       Outbox.Step step = outbox.next(ref);
+      if (!dispatcher.leads()) {
+        return;
+      }
       if (step instanceof Outbox.Send send) {
         send(ref, send, mayRetry ? 1 : 0);
       } else if (step instanceof Outbox.LookAgain) {
@@ -134,7 +137,7 @@ final class Courier {
   }
 
   private void settle(RefName ref, Outbox.Send sent, Sender.Outcome outcome) {
-    if (isStopped) {
+    if (isStopped || !dispatcher.leads()) {
       return;
     }
     String error = outcome.error();

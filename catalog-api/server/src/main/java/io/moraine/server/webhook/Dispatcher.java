@@ -1,5 +1,6 @@
 package io.moraine.server.webhook;
 
+import io.moraine.server.records.Cluster;
 import io.moraine.server.records.Records;
 import io.moraine.versionstore.ref.RefFeed;
 import io.moraine.versionstore.ref.RefName;
@@ -19,14 +20,21 @@ import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a courier for each webhook, and the one thread on which they all run. */
+/**
+ * Keeps a courier for each webhook, and the one thread on which they all run. Of several servers,
+ * only the leader has couriers.
+ */
 @Singleton
 final class Dispatcher {
   private static final Logger LOG = Logger.getLogger(Dispatcher.class);
   private static final Duration TIMEOUT = Duration.ofSeconds(15);
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(5);
 
+  private static final Duration MIN_POLL_PAUSE = Duration.ofMillis(500);
+  private static final Duration MAX_POLL_PAUSE = Duration.ofSeconds(10);
+
   private final Records records;
+  private final Cluster cluster;
   private final RefFeed feed;
   private final Map<String, Courier> couriers = new ConcurrentHashMap<>();
   private final ScheduledThreadPoolExecutor thread =
@@ -34,7 +42,13 @@ final class Dispatcher {
           1, task -> new Thread(task, "moraine-webhooks"), new ThreadPoolExecutor.DiscardPolicy());
   private volatile @Nullable Sender sender;
 
-  Dispatcher(Records records, RefFeed feed) {
+  // Only that thread uses these.
+  private long term = Cluster.NO_TERM;
+  private Map<RefName, Long> polledSequences = Map.of();
+  private boolean isPollFailing;
+
+  Dispatcher(Records records, RefFeed feed, Cluster cluster) {
+    this.cluster = cluster;
     this.records = records;
     this.feed = feed;
     thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
@@ -43,6 +57,9 @@ final class Dispatcher {
   void start(@Observes StartupEvent event) {
     feed.onMove(this::wake);
     reload();
+    if (cluster.isShared()) {
+      run(this::poll);
+    }
   }
 
   void stop(@Observes ShutdownEvent event) throws InterruptedException {
@@ -57,15 +74,67 @@ final class Dispatcher {
 
   /** Gives each new webhook a courier, which first catches up on what happened without it. */
   void reload() {
-    run(() -> reload(1));
+    if (!cluster.isShared()) {
+      run(() -> reload(1));
+    }
+  }
+
+  /** Whether the couriers are still this server's to run. */
+  boolean leads() {
+    return !cluster.isShared() || (term != Cluster.NO_TERM && term == cluster.term());
+  }
+
+  /** Looks for what other servers did. With many refs it looks less often. */
+  private void poll() {
+    long start = System.nanoTime();
+    try {
+      if (!leads()) {
+        keepOnly(List.of());
+        term = cluster.term();
+      }
+      if (leads()) {
+        List<WebhookRow> hooks = records.read(WebhookRow::all, List.of());
+        if (!hooks.isEmpty()) {
+          // Before new couriers catch up, so that no move falls between the two.
+          wakeChangedRefs();
+        }
+        keepOnly(hooks);
+      }
+      isPollFailing = false;
+    } catch (RuntimeException e) {
+      if (!isPollFailing) {
+        LOG.errorf("Webhooks could not look for events, and will try again: %s", e.getMessage());
+      }
+      isPollFailing = true;
+    } finally {
+      long pause = Math.max(MIN_POLL_PAUSE.toNanos(), 10 * (System.nanoTime() - start));
+      runAfter(Duration.ofNanos(Math.min(pause, MAX_POLL_PAUSE.toNanos())), this::poll);
+    }
+  }
+
+  private void wakeChangedRefs() {
+    Map<RefName, Long> sequences = feed.lastSequences(ref -> true);
+    sequences.forEach(
+        (ref, sequence) -> {
+          if (!sequence.equals(polledSequences.get(ref))) {
+            wake(ref);
+          }
+        });
+    polledSequences = sequences;
+    records
+        .read(FailedCheckRow::refNames, List.<String>of())
+        .forEach(name -> wake(new RefName(name)));
+  }
+
+  private void keepOnly(List<WebhookRow> hooks) {
+    List<String> ids = hooks.stream().map(hook -> hook.id).toList();
+    couriers.keySet().stream().filter(id -> !ids.contains(id)).toList().forEach(this::dismiss);
+    hooks.stream().filter(hook -> !couriers.containsKey(hook.id)).forEach(this::employ);
   }
 
   private void reload(int attempt) {
     try {
-      List<WebhookRow> hooks = records.read(WebhookRow::all, List.of());
-      List<String> ids = hooks.stream().map(hook -> hook.id).toList();
-      couriers.keySet().stream().filter(id -> !ids.contains(id)).toList().forEach(this::dismiss);
-      hooks.stream().filter(hook -> !couriers.containsKey(hook.id)).forEach(this::employ);
+      keepOnly(records.read(WebhookRow::all, List.of()));
     } catch (RuntimeException e) {
       LOG.errorf("Webhooks could not be loaded, and will be tried again: %s", e.getMessage());
       runAfter(Courier.pauseAfter(attempt), () -> reload(attempt + 1));

@@ -8,6 +8,7 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
 import jakarta.persistence.SequenceGenerator;
 import jakarta.persistence.Table;
+import java.util.List;
 
 /** A failed check that waits to be delivered. It outlives its run, should that be dropped. */
 @Entity
@@ -28,6 +29,12 @@ class FailedCheckRow extends PanacheEntityBase {
     row.refName = event.data().ref();
     row.json = Records.toJson(event);
     return row;
+  }
+
+  static List<String> refNames() {
+    return getEntityManager()
+        .createQuery("select distinct refName from FailedCheckRow", String.class)
+        .getResultList();
   }
 
   WebhookEvent toEvent() {

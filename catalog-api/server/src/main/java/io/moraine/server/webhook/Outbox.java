@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -70,11 +71,11 @@ final class Outbox {
 
   Step next(RefName ref) {
     Lane lane = new Lane(hook.id, ref.value());
-    long done =
-        records.read(
-            () ->
-                CursorRow.<CursorRow>findByIdOptional(lane).map(row -> row.refSequence).orElse(0L),
-            0L);
+    OptionalLong cursor = records.read(() -> cursorOf(lane), OptionalLong.empty());
+    if (cursor.isEmpty()) {
+      return new Rest();
+    }
+    long done = cursor.getAsLong();
     // Moves are read first. Then a check that failed before one of them is sure to be seen.
     List<RefMove> moves = feed.after(ref, done, MOVES_PER_READ);
     List<EventType> wanted = hook.eventTypes();
@@ -149,8 +150,27 @@ final class Outbox {
         Optional.empty());
   }
 
+  /** Empty once the webhook has been removed, as it may have been through another server. */
+  private static OptionalLong cursorOf(Lane lane) {
+    CursorRow row = CursorRow.findById(lane);
+    if (row != null) {
+      return OptionalLong.of(row.refSequence);
+    }
+    return WebhookRow.count("id", lane.webhookId()) > 0 ? OptionalLong.of(0) : OptionalLong.empty();
+  }
+
+  /** Never backwards, whatever a server that led before has yet to record. */
   private static void advance(Lane lane, long sequence) {
-    CursorRow.getEntityManager().merge(CursorRow.of(lane, sequence));
+    int rows =
+        CursorRow.update(
+            "refSequence = greatest(refSequence, ?1) where lane.webhookId = ?2 and lane.refName ="
+                + " ?3",
+            sequence,
+            lane.webhookId(),
+            lane.refName());
+    if (rows == 0) {
+      CursorRow.of(lane, sequence).persist();
+    }
   }
 
   private void dropOldDeliveries() {

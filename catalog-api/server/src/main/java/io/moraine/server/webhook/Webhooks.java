@@ -59,19 +59,30 @@ public final class Webhooks {
     Targets.resolve(URI.create(hook.url));
     try {
       store(hook);
+    } catch (CatalogException e) {
+      // Another server may have stored the name since this one looked.
+      if (e.code() == ErrorCode.STORAGE_FAILURE) {
+        checkNameIsFree(hook, all());
+      }
+      throw e;
     } finally {
       dispatcher.reload();
     }
     return hook.toWebhook(0, hook.secret);
   }
 
-  private synchronized void store(WebhookRow hook) {
-    List<WebhookRow> others = all();
-    if (others.stream().anyMatch(other -> other.name.equals(hook.name))) {
+  private static void checkNameIsFree(WebhookRow hook, List<WebhookRow> stored) {
+    if (stored.stream()
+        .anyMatch(other -> other.name.equals(hook.name) && !other.id.equals(hook.id))) {
       throw new CatalogException(
               ErrorCode.NAME_TAKEN, "A webhook named '%s' already exists".formatted(hook.name))
           .withHint("Choose another name, or remove that webhook first.");
     }
+  }
+
+  private synchronized void store(WebhookRow hook) {
+    List<WebhookRow> others = all();
+    checkNameIsFree(hook, others);
     if (others.size() >= MAX_WEBHOOKS) {
       throw new CatalogException(
               ErrorCode.LIMIT_EXCEEDED, "A catalog has at most %d webhooks".formatted(MAX_WEBHOOKS))

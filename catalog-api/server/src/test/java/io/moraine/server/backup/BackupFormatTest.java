@@ -78,7 +78,7 @@ class BackupFormatTest {
   void readsTheGoldenBytes() throws IOException {
     Path file = Files.write(folder.resolve("golden"), HexFormat.of().parseHex(GOLDEN));
 
-    new Restore(file, folder.resolve("data"), Source.ZOO).run();
+    new Restore(file, Source.ZOO).into(folder.resolve("data"));
 
     try (Source restored = Source.open(folder.resolve("data"), Source.ZOO)) {
       assertThat(

@@ -9,7 +9,7 @@ import io.moraine.client.backup.BackupSummary;
 import io.moraine.client.backup.BackupWriter;
 import io.moraine.client.backup.Block;
 import io.moraine.core.error.CatalogException;
-import io.moraine.server.records.Database;
+import io.moraine.server.records.EmbeddedDatabase;
 import io.moraine.server.records.Migrations;
 import io.moraine.versionstore.VersionStore;
 import io.moraine.versionstore.encoding.Bytes;
@@ -53,10 +53,10 @@ class RestoreTest {
 
   @Test
   void anOlderBackupGoesThroughTheLaterMigrations() throws IOException {
-    new Restore(file(backup), data(), Source.ZOO.upTo(2)).run();
+    new Restore(file(backup), Source.ZOO.upTo(2)).into(data());
 
     // Opened as the older version, to see that the restore and not this call has migrated it.
-    assertThatThrownBy(() -> Database.open(data().resolve("records"), Source.ZOO))
+    assertThatThrownBy(() -> EmbeddedDatabase.open(data().resolve("records"), Source.ZOO))
         .hasMessageContaining("it has schema 2");
     try (Source restored = Source.open(data(), Source.ZOO.upTo(2))) {
       assertThat(restored.sql("select id, full_name, animals from keepers"))
@@ -154,11 +154,11 @@ class RestoreTest {
 
   @Test
   void whatIsNoFileIsRefused() {
-    assertThatThrownBy(() -> new Restore(folder.resolve("nothing"), data(), Source.ZOO).run())
+    assertThatThrownBy(() -> new Restore(folder.resolve("nothing"), Source.ZOO).into(data()))
         .hasMessageEndingWith("there is no such file");
-    assertThatThrownBy(() -> new Restore(folder, data(), Source.ZOO).run())
+    assertThatThrownBy(() -> new Restore(folder, Source.ZOO).into(data()))
         .hasMessageEndingWith("it is not a regular file");
-    assertThatThrownBy(() -> new Restore(file(backup), folder.resolve("a;b"), Source.ZOO).run())
+    assertThatThrownBy(() -> new Restore(file(backup), Source.ZOO).into(folder.resolve("a;b")))
         .hasMessageContaining("no path with a ';'");
     assertThat(folder.toFile().list()).containsExactly("backup");
   }
@@ -240,7 +240,7 @@ class RestoreTest {
   }
 
   private BackupSummary restore(byte[] bytes) throws IOException {
-    return new Restore(file(bytes), data(), Source.ZOO).run();
+    return new Restore(file(bytes), Source.ZOO).into(data());
   }
 
   private Path file(byte[] bytes) throws IOException {

@@ -2,6 +2,7 @@ package io.moraine.server.backup;
 
 import io.moraine.client.backup.BackupWriter;
 import io.moraine.server.records.Database;
+import io.moraine.server.records.EmbeddedDatabase;
 import io.moraine.server.records.Migrations;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.storage.RocksStorage;
@@ -29,14 +30,14 @@ record Source(Storage storage, Database database) implements AutoCloseable {
 
   /** Its database is made at once. */
   static Source create(Path data, Migrations migrations) {
-    Database.create(data.resolve("records"), migrations);
+    EmbeddedDatabase.create(data.resolve("records"), migrations);
     return open(data, migrations);
   }
 
   static Source open(Path data, Migrations migrations) {
     return new Source(
         RocksStorage.open(data.resolve("store")),
-        Database.open(data.resolve("records"), migrations));
+        EmbeddedDatabase.open(data.resolve("records"), migrations));
   }
 
   void put(Space space, String key, Bytes value) {

@@ -22,14 +22,14 @@ class DatabaseTest {
 
   @Test
   void nothingIsMadeUntilItIsNeededAndThenEveryMigrationIsApplied() throws SQLException {
-    Database database = Database.open(folder());
+    Database database = EmbeddedDatabase.open(folder());
     assertThat(folder()).doesNotExist();
 
     database.createIfAbsent();
 
     execute(database, "select * from check_runs");
     Path migrations = Project.root().resolve("catalog-api/server/src/main/resources/db/migration");
-    assertThat(migrations.toFile().list()).hasSize(Database.SCHEMA_VERSION);
+    assertThat(migrations.toFile().list()).hasSize(Migrations.BUILT_IN.latest());
   }
 
   @Test
@@ -45,11 +45,11 @@ class DatabaseTest {
   void aNewerDatabaseIsRefusedUntouched() throws IOException, SQLException {
     create();
     execute(
-        Database.open(folder()),
+        EmbeddedDatabase.open(folder()),
         "update flyway_schema_history set version = '999' where version = '1'");
     byte[] before = Files.readAllBytes(file());
 
-    assertThatThrownBy(() -> Database.open(folder()))
+    assertThatThrownBy(() -> EmbeddedDatabase.open(folder()))
         .hasMessageContaining("from a newer Moraine: it has schema 999");
 
     assertThat(file()).hasBinaryContent(before);
@@ -62,7 +62,7 @@ class DatabaseTest {
     byte[] start = Arrays.copyOf(Files.readAllBytes(file()), bytes);
     Files.write(file(), start);
 
-    assertThatThrownBy(() -> Database.open(folder()))
+    assertThatThrownBy(() -> EmbeddedDatabase.open(folder()))
         .hasMessageStartingWith("Cannot use the database " + file());
 
     assertThat(file()).hasBinaryContent(start);
@@ -70,12 +70,12 @@ class DatabaseTest {
 
   @Test
   void aPathCannotAddSettingsToTheUrl() {
-    assertThatThrownBy(() -> Database.open(data.resolve("a;MODE=MySQL")))
+    assertThatThrownBy(() -> EmbeddedDatabase.open(data.resolve("a;MODE=MySQL")))
         .hasMessageContaining("no path with a ';'");
   }
 
   private void create() {
-    Database.open(folder()).createIfAbsent();
+    EmbeddedDatabase.open(folder()).createIfAbsent();
   }
 
   private static void execute(Database database, String sql) throws SQLException {
