@@ -43,11 +43,10 @@ class ShutdownIT {
         assertThat(running).isNotDone();
       }
       int acknowledged = 0;
-      HttpResponse<String> reply;
-      while ((reply = engine.commit("busy", Engine.setProperty("n", "" + acknowledged)))
-              .statusCode()
-          == 200) {
+      HttpResponse<String> reply = engine.commit("busy", Engine.setProperty("n", "0"));
+      while (reply.statusCode() == 200) {
         acknowledged++;
+        reply = engine.commit("busy", Engine.setProperty("n", "" + acknowledged));
       }
       assertThat(acknowledged).as("commits while not ready").isPositive();
       assertThat(expect(503, reply).body()).contains("shutting down");
@@ -70,12 +69,15 @@ class ShutdownIT {
       throws Exception {
     String body = "{" + SlowBucket.HELD_CHANGE + "}";
     String request =
-        "POST /iceberg/v1/main/namespaces/db/tables/%s HTTP/1.1\r\n"
-            + "Host: localhost\r\n"
-            + "Content-Length: %d\r\n\r\n"
-            + "%s";
+        String.join(
+            "\r\n",
+            "POST /iceberg/v1/main/namespaces/db/tables/" + table + " HTTP/1.1",
+            "Host: localhost",
+            "Content-Length: " + body.length(),
+            "",
+            body);
     try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
-      socket.getOutputStream().write(request.formatted(table, body.length(), body).getBytes(UTF_8));
+      socket.getOutputStream().write(request.getBytes(UTF_8));
       bucket.awaitUploads(1);
     }
   }
