@@ -60,7 +60,9 @@ class LauncherIT {
     write("pom.xml", "");
     write(".mvn/jvm.config", "");
     write("mvnw", MAVEN);
-    write("moraine", Files.readString(Project.root().resolve("moraine")));
+    for (String script : List.of("moraine", "dist/src/main/sh/launch.sh")) {
+      write(script, Files.readString(Project.root().resolve(script)));
+    }
     Files.createSymbolicLink(folder.resolve("moraine"), Path.of("a checkout/moraine"));
     environment =
         new HashMap<>(
