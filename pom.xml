@@ -30,10 +30,23 @@
     <iceberg.version>1.12.0</iceberg.version>
     <jackson.version>2.21.4</jackson.version>
     <quarkus.version>3.33.2</quarkus.version>
-    <!-- Many tests spend their time waiting for a server. -->
-    <test.forks>2</test.forks>
+    <!--
+      Tests wait much, for servers and in Iceberg's polling loops, so more classes run at once than
+      there are cores. Each JVM takes seconds to warm up: a module whose classes share no state sets
+      test.forks to 1 and test.parallel to true, and then runs them on test.threads threads.
+    -->
+    <test.forks>3</test.forks>
+    <test.parallel>false</test.parallel>
+    <test.threads>4</test.threads>
     <!-- Tests end before the optimising compiler pays off, and it would take the other JVM's core. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</argLine>
+    <junit.settings>
+      junit.jupiter.execution.parallel.enabled=${test.parallel}
+      junit.jupiter.execution.parallel.mode.classes.default=concurrent
+      junit.jupiter.execution.parallel.config.strategy=fixed
+      junit.jupiter.execution.parallel.config.fixed.parallelism=${test.threads}
+      junit.jupiter.execution.parallel.config.fixed.max-pool-size=${test.threads}
+    </junit.settings>
     <surefire.version>3.5.4</surefire.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.*</errorprone.flags>
   </properties>
@@ -248,6 +261,10 @@
           <version>${surefire.version}</version>
           <configuration>
             <forkCount>${test.forks}</forkCount>
+            <runOrder>alphabetical</runOrder>
+            <properties>
+              <configurationParameters>${junit.settings}</configurationParameters>
+            </properties>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <AWS_REGION>us-east-1</AWS_REGION>
@@ -264,6 +281,10 @@
           <version>${surefire.version}</version>
           <configuration>
             <forkCount>${test.forks}</forkCount>
+            <runOrder>alphabetical</runOrder>
+            <properties>
+              <configurationParameters>${junit.settings}</configurationParameters>
+            </properties>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <AWS_REGION>us-east-1</AWS_REGION>

@@ -25,6 +25,10 @@
       -Dio.netty.tryReflectionSetAccessible=true
       -Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC
     </spark.jvm.options>
+    <test.forks>1</test.forks>
+    <test.parallel>true</test.parallel>
+    <!-- Each needs servers of its own. -->
+    <test.threads>3</test.threads>
   </properties>
 
   <!-- This is the class path of a Spark user: of Moraine it holds only the client. -->
@@ -89,9 +93,18 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- A second JVM would start Spark and both servers again. -->
-          <forkCount>1</forkCount>
-          <argLine>${spark.jvm.options}</argLine>
+          <!-- Verifying Spark's bytecode takes seconds, and says nothing of Moraine. -->
+          <argLine>${spark.jvm.options} -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</argLine>
+          <!-- The longest classes come last in the alphabet. -->
+          <runOrder>reversealphabetical</runOrder>
+          <systemPropertyVariables>
+            <!-- On a few rows, these cost more than they save. -->
+            <spark.broadcast.compress>false</spark.broadcast.compress>
+            <spark.shuffle.compress>false</spark.shuffle.compress>
+            <spark.sql.codegen.factoryMode>NO_CODEGEN</spark.sql.codegen.factoryMode>
+            <spark.sql.ui.explainMode>simple</spark.sql.ui.explainMode>
+            <spark.hadoop.fs.file.impl>io.moraine.examples.InProcessFileSystem</spark.hadoop.fs.file.impl>
+          </systemPropertyVariables>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>

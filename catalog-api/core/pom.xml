@@ -13,6 +13,11 @@
   <artifactId>moraine-core</artifactId>
   <description>The catalog: revisions, transactions, history and merges. Plain Java.</description>
 
+  <properties>
+    <test.forks>1</test.forks>
+    <test.parallel>true</test.parallel>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.moraine</groupId>

@@ -102,7 +102,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>${flink.jvm.options}</argLine>
+          <!-- Verifying Flink's bytecode takes seconds, and says nothing of Moraine. -->
+          <argLine>${flink.jvm.options} -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</argLine>
         </configuration>
       </plugin>
     </plugins>

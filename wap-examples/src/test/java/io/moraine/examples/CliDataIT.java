@@ -4,11 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.moraine.testkit.ChildProcess;
 import io.moraine.testkit.Exit;
-import io.moraine.testkit.Project;
+import io.moraine.testkit.PackagedProgram;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
@@ -97,13 +96,7 @@ class CliDataIT {
   }
 
   private static List<String> moraine(Lake lake, String... arguments) {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Project.java().toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-jar",
-                Project.root().resolve("cli/target/moraine-cli.jar").toString()));
+    List<String> command = PackagedProgram.CLI.command();
     command.addAll(List.of(arguments));
     lake.credentials().forEach((key, value) -> command.addAll(List.of("--io", key + "=" + value)));
     Exit exit =

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
 import org.junit.jupiter.api.extension.support.TypeBasedParameterResolver;
 
-/** Gives each run of a {@link LakeTest} its lake. Servers start on first use and are shared. */
+/** Gives each run of a {@link LakeTest} its lake. Servers start on first use and are reused. */
 final class LakeExtension implements TestTemplateInvocationContextProvider {
   private static final ExtensionContext.Namespace STORE =
       ExtensionContext.Namespace.create(LakeExtension.class);
@@ -49,11 +49,16 @@ final class LakeExtension implements TestTemplateInvocationContextProvider {
     // Not left to resolveParameter, where JUnit would turn a skip into an error.
     @Override
     public void beforeEach(ExtensionContext context) {
-      Deployment deployment =
+      Deployments pool =
           context
               .getRoot()
               .getStore(STORE)
-              .computeIfAbsent(storage, Deployment::start, Deployment.class);
+              .computeIfAbsent(storage, Deployments::new, Deployments.class);
+      Deployment deployment = pool.borrow();
+      // The store closes its values in reverse order, so the lake is closed before the loan ends.
+      context
+          .getStore(STORE)
+          .put(Deployment.class, (AutoCloseable) () -> pool.giveBack(deployment));
       context.getStore(STORE).put(Lake.class, new Lake(deployment));
     }
 

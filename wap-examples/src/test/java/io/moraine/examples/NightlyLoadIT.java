@@ -7,6 +7,7 @@ import io.moraine.client.api.Ref;
 import io.moraine.testkit.ChildProcess;
 import io.moraine.testkit.Exit;
 import io.moraine.testkit.MoraineServer;
+import io.moraine.testkit.PackagedProgram;
 import io.moraine.testkit.Project;
 import java.io.File;
 import java.io.IOException;
@@ -23,9 +24,8 @@ class NightlyLoadIT {
   private static final String MORAINE =
       """
       #!/bin/sh
-      jar=cli/target/moraine-cli.jar
-      [ "$1" != serve ] || jar=catalog-api/server/target/quarkus-app/quarkus-run.jar
-      exec "$TEST_JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -jar "$TEST_ROOT/$jar" "$@"
+      [ "$1" != serve ] || exec %s "$@"
+      exec %s "$@"
       """;
 
   @TempDir private Path bin;
@@ -33,7 +33,11 @@ class NightlyLoadIT {
 
   @Test
   void theBadBatchIsStoppedMendedAndPublished() throws IOException {
-    Path launcher = Files.writeString(bin.resolve("moraine"), MORAINE);
+    Path launcher =
+        Files.writeString(
+            bin.resolve("moraine"),
+            MORAINE.formatted(
+                PackagedProgram.SERVER.shellCommand(), PackagedProgram.CLI.shellCommand()));
     assertThat(launcher.toFile().setExecutable(true)).isTrue();
     Path elsewhere = bin.resolve("warehouse");
 
@@ -43,9 +47,7 @@ class NightlyLoadIT {
             Map.of(
                 "PATH", bin + File.pathSeparator + System.getenv("PATH"),
                 "TMPDIR", temporary.toString(),
-                "MORAINE_WAREHOUSE", elsewhere.toString(),
-                "TEST_JAVA", Project.java().toString(),
-                "TEST_ROOT", Project.root().toString()));
+                "MORAINE_WAREHOUSE", elsewhere.toString()));
 
     assertThat(exit.code()).as(exit.output()).isZero();
     assertThat(exit.out()).containsSubsequence("is stopped", "order-ids", "PAID", "Mend it");

@@ -8,7 +8,9 @@ import io.moraine.client.api.Commit;
 import java.time.LocalDate;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("Every Spark session in this JVM would find the keys")
 class SparkExampleIT {
   private static final LocalDate DAY = LocalDate.of(2026, 3, 1);
 

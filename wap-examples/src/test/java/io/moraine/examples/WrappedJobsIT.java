@@ -7,6 +7,7 @@ import io.moraine.client.api.PageRequest;
 import io.moraine.testkit.ChildProcess;
 import io.moraine.testkit.Exit;
 import io.moraine.testkit.MoraineServer;
+import io.moraine.testkit.PackagedProgram;
 import io.moraine.testkit.Programs;
 import io.moraine.testkit.Project;
 import java.io.IOException;
@@ -34,9 +35,7 @@ class WrappedJobsIT {
     server = MoraineServer.start(folder.resolve("data"));
     moraine = folder.resolve("moraine");
     Files.writeString(
-        moraine,
-        "#!/bin/sh\nexec '%s' -XX:TieredStopAtLevel=1 -jar '%s' \"$@\"\n"
-            .formatted(Project.java(), Project.root().resolve("cli/target/moraine-cli.jar")));
+        moraine, "#!/bin/sh\nexec %s \"$@\"\n".formatted(PackagedProgram.CLI.shellCommand()));
     Files.setPosixFilePermissions(moraine, PosixFilePermissions.fromString("rwx------"));
   }
 
