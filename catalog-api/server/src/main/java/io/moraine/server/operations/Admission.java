@@ -43,6 +43,7 @@ public final class Admission {
   private final Refusals refusals;
   private final Semaphore requests;
   private final Semaphore scrapes = new Semaphore(MAX_SCRAPES);
+  private final MetadataSizes sizes = new MetadataSizes();
   private volatile boolean isClosed;
 
   Admission(ServerSettings settings, Refusals refusals, MeterRegistry registry) {
@@ -110,6 +111,8 @@ public final class Admission {
       throw new CatalogException(ErrorCode.BUSY, "The connection closed before the request began");
     }
     request.getServerRequestContext().registerCompletionCallback(ignored -> place.leave());
+    // Here, after authentication, since a refusal tells that the table is large.
+    place.share.reserveExpected();
   }
 
   private int inFlight() {
@@ -148,7 +151,7 @@ public final class Admission {
   }
 
   private void enter(RoutingContext context, Semaphore places) {
-    MemoryShare share = MemoryShare.open(context, memory);
+    MemoryShare share = MemoryShare.open(context, memory, sizes);
     Place place = new Place(places, share);
     context.put(PLACE, place);
     Exchanges.whenOver(

@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.Timer;
 import io.moraine.core.Catalog;
 import io.moraine.core.write.Activity;
 import io.moraine.core.write.Move;
+import io.moraine.versionstore.VersionStore;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
@@ -55,6 +56,10 @@ final class CatalogMetrics {
         "metadata",
         () -> catalog.metadataCacheStats().hitCount(),
         () -> catalog.metadataCacheStats().missCount());
+    VersionStore store = catalog.store();
+    cache("tree", () -> store.treeCacheCounts().hits(), () -> store.treeCacheCounts().misses());
+    cache(
+        "commit", () -> store.commitCacheCounts().hits(), () -> store.commitCacheCounts().misses());
   }
 
   private Timer latency(Move move) {

@@ -7,6 +7,7 @@ import io.moraine.core.error.ErrorCode;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 
 /** One request's part of the memory for requests. It is given back when the request is over. */
@@ -17,24 +18,30 @@ public final class MemoryShare {
   /** A growing buffer, the array made of it, and the connection's copy. */
   private static final int COPIES_OF_A_REPLY = 3;
 
+  /** The old metadata and the new, as text and parsed. The reply takes their place. */
+  private static final int COPIES_IN_A_COMMIT = 8;
+
   private static final String KEY = MemoryShare.class.getName();
 
   private final RequestMemory memory;
-  private final boolean onlyReads;
+  private final MetadataSizes sizes;
+  private final HttpMethod method;
+  private final String path;
+  private long reservedForReplyBytes;
   private long neededBytes;
   private long heldBytes;
   private boolean isOver;
   private volatile boolean wasRefused;
 
-  private MemoryShare(RequestMemory memory, boolean onlyReads) {
+  private MemoryShare(RequestMemory memory, MetadataSizes sizes, HttpServerRequest request) {
     this.memory = memory;
-    this.onlyReads = onlyReads;
+    this.sizes = sizes;
+    method = request.method();
+    path = request.path();
   }
 
-  static MemoryShare open(RoutingContext context, RequestMemory memory) {
-    HttpMethod method = context.request().method();
-    var share =
-        new MemoryShare(memory, method.equals(HttpMethod.GET) || method.equals(HttpMethod.HEAD));
+  static MemoryShare open(RoutingContext context, RequestMemory memory, MetadataSizes sizes) {
+    var share = new MemoryShare(memory, sizes, context.request());
     Vertx.currentContext().putLocal(KEY, share);
     context.put(KEY, share);
     return share;
@@ -51,16 +58,34 @@ public final class MemoryShare {
   public static void reserveReply(long replyBytes) {
     Context context = Vertx.currentContext();
     MemoryShare share = context == null ? null : context.getLocal(KEY);
-    if (share == null) {
-      return;
+    if (share != null) {
+      share.makeRoomForReply(replyBytes);
     }
-    // Capped, so that there is no table that can never be read.
-    long bytes = Math.min(COPIES_OF_A_REPLY * replyBytes, share.memory.limitBytes() / 2);
-    if (share.onlyReads) {
-      share.reserve(bytes);
+  }
+
+  /** Reserves what a load of, or a commit to, a table that is known to be large will need. */
+  synchronized void reserveExpected() {
+    if (method.equals(HttpMethod.GET) || method.equals(HttpMethod.POST)) {
+      int copies = method.equals(HttpMethod.GET) ? COPIES_OF_A_REPLY : COPIES_IN_A_COMMIT;
+      reservedForReplyBytes = capped(copies * sizes.expectedAt(path));
+      reserve(reservedForReplyBytes);
+    }
+  }
+
+  private synchronized void makeRoomForReply(long replyBytes) {
+    sizes.note(path, replyBytes);
+    long missing = Math.max(0, capped(COPIES_OF_A_REPLY * replyBytes) - reservedForReplyBytes);
+    reservedForReplyBytes += missing;
+    if (method.equals(HttpMethod.GET)) {
+      reserve(missing);
     } else {
-      share.take(bytes);
+      take(missing);
     }
+  }
+
+  /** So that there is no table that can never be used. */
+  private long capped(long bytes) {
+    return Math.min(bytes, memory.limitBytes() / 2);
   }
 
   /** Takes more, or refuses the request. So nothing may have been applied yet. */

@@ -3,11 +3,13 @@ package io.moraine.server.operations;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.moraine.client.api.ExpireRequest;
 import io.moraine.server.http.Json;
 import io.moraine.server.http.Reply;
 import io.moraine.server.http.Rest;
 import io.moraine.testkit.Exit;
 import io.moraine.testkit.MoraineServer;
+import io.moraine.testkit.Project;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -174,6 +176,7 @@ class OverloadIT {
         .isBetween(
             5.0 * Bodies.LARGE_TABLE_BYTES,
             Metrics.value(server, "moraine_request_memory_limit_bytes"));
+    rest.update("large", Json.setProperty("k", "v")).expectIcebergError(429);
     rest.createTable("small");
     rest.load("small").expect(200);
 
@@ -181,7 +184,7 @@ class OverloadIT {
       reader.close();
     }
     Metrics.await(server, 0, "moraine_request_memory_used_bytes");
-    rest.load("large").expect(200);
+    assertThat(rest.load("large").expect(200).json().at("/metadata/properties").has("k")).isFalse();
   }
 
   @Test
@@ -211,7 +214,7 @@ class OverloadIT {
   }
 
   @Test
-  void metricsCountCommitsConflictsAndCacheHits() throws IOException {
+  void metricsCountCommitsConflictsCacheHitsAndJobs() throws IOException {
     Rest rest = Rest.onNewBranch(server, "counted");
     rest.createTable("t");
     Rest other = rest.fork("other");
@@ -233,7 +236,19 @@ class OverloadIT {
     assertThat(Metrics.value(server, "moraine_cache_hits_total", "cache=metadata"))
         .isGreaterThan(hits);
     assertThat(Metrics.value(server, "moraine_commit_queue_depth")).isZero();
+    assertThat(Metrics.value(server, "moraine_cache_hits_total", "cache=tree")).isPositive();
+    assertThat(Metrics.value(server, "moraine_jobs_ended_total", "kind=expire", "state=succeeded"))
+        .isZero();
+    server.client().jobs().startExpire(ExpireRequest.of("db.t", "counted-other"));
+    Metrics.await(server, 1, "moraine_jobs_ended_total", "kind=expire", "state=succeeded");
+    assertThat(Metrics.value(server, "moraine_jobs", "kind=expire", "state=running")).isZero();
     String page = Metrics.page(server);
+    String docs = Files.readString(Project.root().resolve("docs/operations.md"));
+    assertThat(
+            page.lines()
+                .filter(line -> line.startsWith("moraine_"))
+                .map(line -> line.replaceFirst("(_bucket|_count|_sum|_max)?[{ ].*", "")))
+        .allSatisfy(name -> assertThat(docs).contains("`" + name + "`"));
     assertThat(page).contains("/tables/{table}").doesNotContain("counted", "PROPFIND");
   }
 
