@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
@@ -25,6 +26,9 @@ import java.util.regex.Pattern;
 public final class MoraineServer implements AutoCloseable {
   private static final String JAR = "catalog-api/server/target/quarkus-app/quarkus-run.jar";
   private static final Pattern READY = Pattern.compile("Moraine is listening on (http\\S+)\\R");
+
+  /** With {@code -Dtest.postgres=true}, the database that stands in for each data folder. */
+  private static final Map<Path, String> DATABASES = new ConcurrentHashMap<>();
 
   private final Builder settings;
   private final URI url;
@@ -188,6 +192,15 @@ public final class MoraineServer implements AutoCloseable {
       command.addAll(List.of("-jar", jar.toString(), "serve", "--data", data.toString()));
       command.addAll(List.of("--port", Integer.toString(listenPort)));
       command.addAll(flags);
+      if (Boolean.getBoolean("test.postgres") && !flags.contains("--database")) {
+        command.addAll(
+            List.of(
+                "--database",
+                DATABASES.computeIfAbsent(data, folder -> PostgresServer.shared().newDatabase())));
+        if (!flags.contains("--warehouse")) {
+          command.addAll(List.of("--warehouse", data.resolve("warehouse").toString()));
+        }
+      }
       return ChildProcess.start(command, environment);
     }
   }
