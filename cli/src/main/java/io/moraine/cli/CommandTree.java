@@ -1,5 +1,13 @@
 package io.moraine.cli;
 
+import io.moraine.cli.access.AuditLogCommand;
+import io.moraine.cli.access.GrantCommand;
+import io.moraine.cli.access.LoginCommand;
+import io.moraine.cli.access.LogoutCommand;
+import io.moraine.cli.access.PrincipalCommand;
+import io.moraine.cli.access.RoleCommand;
+import io.moraine.cli.access.TokenCommand;
+import io.moraine.cli.access.WhoamiCommand;
 import io.moraine.cli.admin.AdminCommand;
 import io.moraine.cli.audit.CheckCommand;
 import io.moraine.cli.command.GlobalOptions;
@@ -97,6 +105,14 @@ final class CommandTree {
           ExpireCommand.class,
           GcCommand.class,
           JobsCommand.class,
+          LoginCommand.class,
+          LogoutCommand.class,
+          WhoamiCommand.class,
+          PrincipalCommand.class,
+          RoleCommand.class,
+          TokenCommand.class,
+          GrantCommand.class,
+          AuditLogCommand.class,
           AdminCommand.class,
           CompletionCommand.class,
           HelpCommand.class,

@@ -38,9 +38,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,6 +81,13 @@ public final class MoraineClient {
         || url.getRawFragment() != null) {
       throw new IllegalArgumentException(
           "A server's URL is http or https, without a user, a query or a fragment");
+    }
+  }
+
+  /** Throws {@link IllegalArgumentException} unless the text can be sent as a bearer token. */
+  public static void checkToken(String token) {
+    if (!token.chars().allMatch(c -> c > ' ' && c < 127)) {
+      throw new IllegalArgumentException("A token holds only visible ASCII characters");
     }
   }
 
@@ -308,6 +318,8 @@ public final class MoraineClient {
     private final String baseUrl;
     private final Map<String, String> headers = new HashMap<>();
     private Duration timeout = Duration.ofMinutes(10);
+    private Supplier<Optional<String>> tokens = Optional::empty;
+    private @Nullable SSLSocketFactory sockets;
 
     private Builder(URI url) {
       checkUrl(url);
@@ -329,10 +341,24 @@ public final class MoraineClient {
 
     /** A bearer token, sent with every request. */
     public Builder token(String token) {
-      if (!token.chars().allMatch(c -> c > ' ' && c < 127)) {
-        throw new IllegalArgumentException("A token holds only visible ASCII characters");
-      }
-      headers.put("Authorization", "Bearer " + token);
+      checkToken(token);
+      return tokens(() -> token);
+    }
+
+    /** Asks for the bearer token before every request, so that it can be renewed. */
+    public Builder tokens(Supplier<String> source) {
+      tokens =
+          () -> {
+            String token = source.get();
+            checkToken(token);
+            return Optional.of(token);
+          };
+      return this;
+    }
+
+    /** The certificate authorities that may vouch for an https server. */
+    public Builder trust(Trust authorities) {
+      sockets = authorities.sslContext().getSocketFactory();
       return this;
     }
 
@@ -343,7 +369,7 @@ public final class MoraineClient {
     }
 
     public MoraineClient build() {
-      return new MoraineClient(new Transport(baseUrl, headers, timeout));
+      return new MoraineClient(new Transport(baseUrl, headers, tokens, sockets, timeout));
     }
   }
 }

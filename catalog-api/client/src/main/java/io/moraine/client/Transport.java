@@ -15,6 +15,11 @@ import java.net.URI;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,11 +33,20 @@ final class Transport {
 
   private final String baseUrl;
   private final Map<String, String> headers;
+  private final Supplier<Optional<String>> tokens;
+  private final @Nullable SSLSocketFactory sockets;
   private final int timeoutMillis;
 
-  Transport(String baseUrl, Map<String, String> headers, Duration timeout) {
+  Transport(
+      String baseUrl,
+      Map<String, String> headers,
+      Supplier<Optional<String>> tokens,
+      @Nullable SSLSocketFactory sockets,
+      Duration timeout) {
     this.baseUrl = baseUrl;
     this.headers = Map.copyOf(headers);
+    this.tokens = tokens;
+    this.sockets = sockets;
     this.timeoutMillis = (int) Math.min(Integer.MAX_VALUE, timeout.toMillis());
   }
 
@@ -114,6 +128,12 @@ final class Transport {
       connection.setReadTimeout(timeoutMillis);
       connection.setRequestProperty("Accept", "application/json");
       headers.forEach(connection::setRequestProperty);
+      tokens
+          .get()
+          .ifPresent(token -> connection.setRequestProperty("Authorization", "Bearer " + token));
+      if (sockets != null && connection instanceof HttpsURLConnection secure) {
+        secure.setSSLSocketFactory(sockets);
+      }
       if (!method.equals("GET")) {
         connection.setRequestProperty("Content-Type", "application/json");
         connection.setDoOutput(true);
@@ -128,7 +148,10 @@ final class Transport {
           0,
           MoraineException.UNREACHABLE,
           "Cannot reach Moraine at " + baseUrl + ": " + reason,
-          "Start a server with `moraine serve`, or check the URL.",
+          e instanceof SSLException
+              ? "Check that the server speaks TLS. The CLI trusts a private CA with"
+                    + " MORAINE_CA_FILE."
+              : "Start a server with `moraine serve`, or check the URL.",
           e);
     }
   }
@@ -140,7 +163,7 @@ final class Transport {
             HttpURLConnection.HTTP_UNAUTHORIZED,
             MoraineException.UNAUTHENTICATED,
             baseUrl + " needs a valid token",
-            "The CLI takes one from MORAINE_TOKEN.",
+            "Sign in with `moraine login`, or set MORAINE_TOKEN.",
             null);
     if (!method.equals("GET")) {
       try {

@@ -26,6 +26,7 @@ public final class Context {
   private final Output output;
   private final Supplier<CommandSpec> commands;
   private @Nullable MoraineClient client;
+  private @Nullable Credentials credentials;
   private @Nullable ServerInfo server;
   private @Nullable CurrentRef currentRef;
 
@@ -100,15 +101,15 @@ public final class Context {
 
   public MoraineClient.Builder clientBuilder() {
     MoraineClient.Builder builder = MoraineClient.builder(url()).author(environment.author());
-    try {
-      return environment
-          .get("MORAINE_TOKEN")
-          .map(String::strip)
-          .map(builder::token)
-          .orElse(builder);
-    } catch (IllegalArgumentException e) {
-      throw Failure.usage("MORAINE_TOKEN is not a token", e.getMessage() + ".");
+    credentials().trust().ifPresent(builder::trust);
+    return credentials().hasToken() ? builder.tokens(credentials()::token) : builder;
+  }
+
+  public Credentials credentials() {
+    if (credentials == null) {
+      credentials = new Credentials(environment, url());
     }
+    return credentials;
   }
 
   public ServerInfo server() {

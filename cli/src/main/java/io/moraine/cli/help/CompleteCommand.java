@@ -10,8 +10,10 @@ import io.moraine.client.api.Entry;
 import io.moraine.client.api.JobState;
 import io.moraine.client.api.Page;
 import io.moraine.client.api.PageRequest;
+import io.moraine.client.api.Principal;
 import io.moraine.client.api.Ref;
 import io.moraine.client.api.RefType;
+import io.moraine.client.api.Role;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -124,6 +126,13 @@ public final class CompleteCommand implements Subcommand {
           arguments.isEmpty()
               ? List.of()
               : ask(context, client -> columns(client, arguments.get(0), context));
+      case "PRIVILEGE" -> List.of("read", "write", "merge", "report", "admin");
+      case "PRINCIPAL" ->
+          ask(
+              context,
+              client -> MoraineClient.all(client.access()::principals).map(Principal::name));
+      case "ROLE" ->
+          ask(context, client -> MoraineClient.all(client.access()::roles).map(Role::name));
       case "SHELL" -> CompletionCommand.SHELLS;
       case "LEVEL" -> List.of("snapshot", "partition", "table");
       case "STRATEGY" -> List.of("binpack", "sort", "zorder");

@@ -18,6 +18,7 @@ import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NoSuchWarehouseException;
+import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.exceptions.RESTException;
 import org.apache.iceberg.exceptions.ValidationException;
@@ -33,6 +34,7 @@ final class IcebergFailures {
           Map.entry(NoSuchWarehouseException.class, "REF_NOT_FOUND"),
           Map.entry(NamespaceNotEmptyException.class, "NAMESPACE_NOT_EMPTY"),
           Map.entry(AlreadyExistsException.class, "NAME_TAKEN"),
+          Map.entry(NotAuthorizedException.class, MoraineException.UNAUTHENTICATED),
           Map.entry(ForbiddenException.class, "FORBIDDEN"),
           Map.entry(LocationRefusedException.class, "LOCATION_REFUSED"),
           Map.entry(BadRequestException.class, "INVALID_REQUEST"),
@@ -48,7 +50,8 @@ final class IcebergFailures {
   /** A {@link Failure}, or the exception itself where it is none of these. */
   static RuntimeException explain(RuntimeException thrown) {
     String message =
-        String.valueOf(thrown.getMessage()).replaceFirst("^(Malformed request|Forbidden): ", "");
+        String.valueOf(thrown.getMessage())
+            .replaceFirst("^(Malformed request|Forbidden|Not authorized): ", "");
     if (thrown instanceof DataException bad) {
       return new Failure("INVALID_DATA", message, bad.hint());
     } else if (thrown instanceof CommitFailedException) {

@@ -44,6 +44,9 @@ public final class IcebergSession {
       throw IcebergFailures.explain(e);
     } finally {
       session.opened.forEach(IcebergSession::close);
+      if (!session.opened.isEmpty()) {
+        SessionAuth.forget(context.credentials());
+      }
     }
   }
 
@@ -131,10 +134,10 @@ public final class IcebergSession {
         CatalogProperties.URI, context.url().toString().replaceAll("/+$", "") + "/iceberg");
     properties.put(CatalogProperties.FILE_IO_IMPL, EngineFileIO.class.getName());
     properties.put("rest-metrics-reporting-enabled", "false");
-    context
-        .environment()
-        .get("MORAINE_TOKEN")
-        .ifPresent(token -> properties.put("header.Authorization", "Bearer " + token.strip()));
+    if (!ioProperties.containsKey("s3.access-key-id")) {
+      properties.put("header.X-Iceberg-Access-Delegation", "vended-credentials,remote-signing");
+    }
+    properties.putAll(SessionAuth.register(context.credentials()));
     properties.putAll(settings);
     var catalog = new LakeCatalog();
     catalog.initialize("moraine", properties);

@@ -1,6 +1,7 @@
 package io.moraine.cli.job;
 
 import io.moraine.cli.command.Context;
+import io.moraine.cli.command.DurationText;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.client.api.ExpireRequest;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,7 @@ public final class ExpireCommand implements Subcommand {
 
   @Override
   public void run(Context context) {
+    DurationText.check("--older-than", olderThan);
     var request = new ExpireRequest(table, context.currentRef().name(), olderThan, keep, dryRun);
     starting.start(context, client -> client.jobs().startExpire(request));
   }

@@ -1,6 +1,7 @@
 package io.moraine.cli.job;
 
 import io.moraine.cli.command.Context;
+import io.moraine.cli.command.DurationText;
 import io.moraine.cli.command.Failure;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.client.api.GcRequest;
@@ -66,11 +67,13 @@ public final class GcCommand implements Subcommand {
   }
 
   private GcRequest request() {
+    DurationText.check("--grace", grace);
     GcRequest request = new GcRequest(null, null, grace, dryRun, takeOver);
     Set<String> patterns = new HashSet<>();
     for (String value : retain) {
       // A ref's name can hold the sign, and a duration cannot.
       int sign = value.lastIndexOf('=');
+      DurationText.check("--retain", value.substring(sign + 1));
       if (!patterns.add(value.substring(0, sign + 1))) {
         throw Failure.usage(
             "--retain is given twice" + (sign < 0 ? "" : " for " + value.substring(0, sign)),

@@ -1,5 +1,6 @@
 package io.moraine.cli.ref;
 
+import io.moraine.cli.command.DurationText;
 import io.moraine.cli.output.Words;
 import io.moraine.client.api.Expiry;
 import io.moraine.client.api.Lifetime;
@@ -30,6 +31,8 @@ final class LifetimeOptions {
   @Nullable String whenIdle;
 
   Optional<Lifetime> lifetime() {
+    DurationText.check("--expires-in", in);
+    DurationText.check("--expires-when-idle", whenIdle);
     return in == null && at == null && whenIdle == null
         ? Optional.empty()
         : Optional.of(new Lifetime(at, in, whenIdle));

@@ -3,6 +3,7 @@ package io.moraine.cli.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.moraine.cli.command.Context;
+import io.moraine.cli.command.Credentials;
 import io.moraine.cli.command.Environment;
 import io.moraine.cli.command.Failure;
 import java.net.URLEncoder;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -24,12 +26,14 @@ final class JobEnvironment {
   private static final String DEFAULT_CATALOG = "PYICEBERG_DEFAULT_CATALOG";
 
   private final Environment caller;
+  private final Credentials credentials;
   private final String url;
   private final Set<String> catalogs = new TreeSet<>();
   private final Map<String, String> variables;
 
   JobEnvironment(Context context, List<String> named) {
     caller = context.environment();
+    credentials = context.credentials();
     url = context.url().toString().replaceAll("/+$", "");
     variables = new HashMap<>(caller.variables());
     restoreLocale();
@@ -50,13 +54,22 @@ final class JobEnvironment {
     variables.put(RUN_BRANCH, branch);
     variables.put(RUN_CATALOGS, String.join(",", catalogs));
     String author = URLEncoder.encode(caller.author(), UTF_8).replace("+", "%20");
+    // The CLI and the Python package find a login themselves, and renew it. PyIceberg cannot.
+    Optional<String> token =
+        credentials.hasToken() ? Optional.of(credentials.newestToken()) : Optional.empty();
+    credentials
+        .trust()
+        .ifPresent(
+            trust ->
+                variables.computeIfAbsent(
+                    "REQUESTS_CA_BUNDLE", name -> CaBundle.write(trust).toString()));
     for (String catalog : catalogs) {
       String prefix = "PYICEBERG_CATALOG__" + spelling(catalog) + "__";
       setForPyIceberg(prefix + "TYPE", "rest");
       setForPyIceberg(prefix + "URI", url + "/iceberg");
       setForPyIceberg(prefix + "WAREHOUSE", branch);
       setForPyIceberg(prefix + "HEADER__X_MORAINE_AUTHOR", author);
-      caller.get("MORAINE_TOKEN").ifPresent(t -> setForPyIceberg(prefix + "TOKEN", t.strip()));
+      token.ifPresent(value -> setForPyIceberg(prefix + "TOKEN", value));
     }
     return Map.copyOf(variables);
   }

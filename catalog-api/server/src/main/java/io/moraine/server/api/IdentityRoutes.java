@@ -60,7 +60,7 @@ public final class IdentityRoutes {
   @Path("/sign-in")
   @Operation(summary = "Tell how to sign in. It needs no token")
   public SignIn getSignIn() {
-    return new SignIn(settings.mode(), null, null, null);
+    return settings.signIn();
   }
 
   @GET

@@ -44,6 +44,10 @@ public final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     ServerSettings settings = options.resolve(Path.of(".moraine", "demo"));
+    if (settings.auth().isOn() || settings.auth().hasTls()) {
+      throw CatalogException.invalid("The demo runs without --auth and TLS")
+          .withHint("Run it without them, and then give its --data to `moraine serve` with them.");
+    }
     return Server.run(settings, url -> play(url, settings));
   }
 

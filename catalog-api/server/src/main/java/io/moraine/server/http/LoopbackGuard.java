@@ -10,6 +10,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.regex.Pattern;
+import org.jboss.logging.Logger;
 
 /**
  * Keeps web pages from using the browser of someone who runs a server without authentication:
@@ -31,6 +32,14 @@ public final class LoopbackGuard {
     // A page cannot make a browser add a bearer token, so with authentication it gains nothing.
     if (!settings.auth().isOn()) {
       filters.register(LoopbackGuard::check, PRIORITY);
+    } else if (!settings.auth().hasTls()
+        && !isLoopbackName(settings.host())
+        && !settings.host().equals("::1")) {
+      Logger.getLogger(LoopbackGuard.class)
+          .warnf(
+              "Listening on %s without TLS: anyone on the way can read tokens. Give --tls-cert and"
+                  + " --tls-key, unless a proxy ends TLS",
+              settings.host());
     }
   }
 
@@ -46,7 +55,9 @@ public final class LoopbackGuard {
               .withHint("Use localhost or 127.0.0.1 in the URL."));
     } else if (origin != null
         && !origin.equalsIgnoreCase(
-            "http://" + authority.host() + (authority.port() < 0 ? "" : ":" + authority.port()))) {
+            (request.isSSL() ? "https://" : "http://")
+                + authority.host()
+                + (authority.port() < 0 ? "" : ":" + authority.port()))) {
       ErrorReplies.send(
           context,
           new CatalogException(

@@ -26,11 +26,20 @@ final class AuthFilter {
 
   private final AuthSettings settings;
   private final Authenticator authenticator;
+  private final OidcTokens oidcTokens;
+  private final Users users;
   private final AuditHook audit;
 
-  AuthFilter(ServerSettings settings, Authenticator authenticator, AuditHook audit) {
+  AuthFilter(
+      ServerSettings settings,
+      Authenticator authenticator,
+      OidcTokens oidcTokens,
+      Users users,
+      AuditHook audit) {
     this.settings = settings.auth();
     this.authenticator = authenticator;
+    this.oidcTokens = oidcTokens;
+    this.users = users;
     this.audit = audit;
   }
 
@@ -71,6 +80,13 @@ final class AuthFilter {
   }
 
   private Future<SignedIn> authenticate(RoutingContext http, String token) {
+    if (oidcTokens.isOne(token)) {
+      Origin origin = Origin.of(http);
+      return oidcTokens
+          .verify(token, http.vertx().getOrCreateContext())
+          .compose(
+              user -> http.vertx().executeBlocking(() -> users.authenticate(user, origin), false));
+    }
     return http.vertx().executeBlocking(() -> authenticator.authenticate(token), false);
   }
 }

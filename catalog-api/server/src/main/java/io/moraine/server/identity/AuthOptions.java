@@ -2,11 +2,13 @@ package io.moraine.server.identity;
 
 import io.moraine.client.api.AuthMode;
 import io.moraine.server.startup.SettingSources;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The server's flags for who may connect, and how. */
@@ -41,6 +43,17 @@ public final class AuthOptions {
       description = "How many events of each kind the audit log keeps (default: 100000).")
   private @Nullable String keepAuditEvents;
 
+  @Mixin private OidcOptions oidc = new OidcOptions();
+
+  @Option(
+      names = "--tls-cert",
+      paramLabel = "FILE",
+      description = "A PEM certificate chain. With it the port speaks TLS only.")
+  private @Nullable String tlsCert;
+
+  @Option(names = "--tls-key", paramLabel = "FILE", description = "Its PEM private key.")
+  private @Nullable String tlsKey;
+
   public AuthSettings resolve(SettingSources sources) {
     AuthMode mode = mode(sources);
     return new AuthSettings(
@@ -51,7 +64,18 @@ public final class AuthOptions {
         sources
             .number("keep-audit-events", 1, 10_000_000)
             .orElse(DEFAULT_AUDIT_EVENTS_KEPT)
-            .intValue());
+            .intValue(),
+        oidc.resolve(sources, mode),
+        tls(sources));
+  }
+
+  private static @Nullable TlsSettings tls(SettingSources sources) {
+    Optional<Path> certificate = sources.path("tls-cert").map(Path::toAbsolutePath);
+    Optional<Path> key = sources.path("tls-key").map(Path::toAbsolutePath);
+    if (certificate.isPresent() != key.isPresent()) {
+      throw sources.wrong("--tls-cert and --tls-key go together");
+    }
+    return certificate.map(file -> TlsSettings.checked(file, key.orElseThrow())).orElse(null);
   }
 
   private static AuthMode mode(SettingSources sources) {

@@ -1,7 +1,9 @@
 package io.moraine.server.startup;
 
+import io.moraine.client.api.AuthMode;
 import io.moraine.core.error.CatalogException;
 import io.moraine.server.http.LoopbackGuard;
+import io.moraine.server.identity.AuthSettings;
 import io.quarkus.vertx.http.HttpServer;
 import java.io.IOException;
 import java.net.Inet6Address;
@@ -11,28 +13,39 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.net.UnknownHostException;
 
-/** The address and port on which the server listens. */
-record Listener(InetAddress address, int port) {
+/** The address and port on which the server listens, and for whom. */
+record Listener(InetAddress address, int port, AuthSettings auth) {
   /** Refuses an address that is not allowed, or not free. */
   static Listener of(ServerSettings settings) {
-    InetAddress address = loopbackAddress(settings.host());
+    InetAddress address = addressOf(settings.host(), settings.auth().mode());
     checkFree(address, settings.port());
-    return new Listener(address, settings.port());
+    return new Listener(address, settings.port(), settings.auth());
   }
 
   void configureQuarkus() {
     System.setProperty("quarkus.http.host", address.getHostAddress());
-    System.setProperty("quarkus.http.port", String.valueOf(port));
+    System.setProperty(
+        auth.hasTls() ? "quarkus.http.ssl-port" : "quarkus.http.port", String.valueOf(port));
+    auth.configureQuarkus();
   }
 
   URI urlOf(HttpServer http) {
-    String host = address instanceof Inet6Address ? "[::1]" : address.getHostAddress();
-    return URI.create("http://%s:%s".formatted(host, http.getPort()));
+    String host = address.getHostAddress();
+    if (address instanceof Inet6Address) {
+      host = address.isLoopbackAddress() ? "[::1]" : "[" + host.replaceFirst("%.*", "") + "]";
+    }
+    return URI.create(
+        auth.hasTls()
+            ? "https://%s:%s".formatted(host, http.getSecurePort())
+            : "http://%s:%s".formatted(host, http.getPort()));
   }
 
-  private static InetAddress loopbackAddress(String host) {
-    String hint = "Use 127.0.0.1, localhost or ::1.";
+  static InetAddress addressOf(String host, AuthMode mode) {
+    String hint = "Use 127.0.0.1, localhost or ::1. Any other address needs --auth.";
     try {
+      if (mode != AuthMode.NONE) {
+        return InetAddress.getByName(host);
+      }
       if (LoopbackGuard.isLoopbackName(host) || host.equals("::1")) {
         // A hosts file can give localhost any address.
         InetAddress address = InetAddress.getByName(host);

@@ -1,0 +1,71 @@
+package io.moraine.cli.access;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.moraine.cli.command.Failure;
+import io.moraine.cli.output.Grid;
+import io.moraine.cli.output.Output;
+import io.moraine.client.api.Grant;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** How the values of these commands are read and shown. */
+final class AccessText {
+  private AccessText() {}
+
+  static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  static <E extends Enum<E>> E oneOf(String what, String typed, E[] known) {
+    return Stream.of(known)
+        .filter(constant -> word(constant).equals(typed))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Failure.usage(
+                    "Unknown %s '%s'".formatted(what, typed),
+                    "Known are: "
+                        + Stream.of(known).map(AccessText::word).collect(Collectors.joining(", "))
+                        + "."));
+  }
+
+  /** The text is not repeated, as it may be a token's secret in place of its id. */
+  static long id(String typed, String list) {
+    if (!typed.matches("[0-9]{1,18}")) {
+      throw Failure.usage("ID must be a number", "`moraine %s list` shows them.".formatted(list));
+    }
+    return Long.parseLong(typed);
+  }
+
+  static String subject(Grant grant) {
+    return requireNonNullElse(grant.principal(), "role " + grant.role());
+  }
+
+  /** Such as "write on etl/* in sales". */
+  static String of(Grant grant) {
+    return word(grant.privilege())
+        + " on "
+        + grant.refs()
+        + (grant.namespace() == null ? "" : " in " + grant.namespace());
+  }
+
+  static void print(List<Grant> grants, Output output) {
+    if (grants.isEmpty()) {
+      output.note("There are no grants.");
+      return;
+    }
+    Grid grid = new Grid().header("ID", "SUBJECT", "PRIVILEGE", "REFS", "NAMESPACE");
+    grants.forEach(
+        grant ->
+            grid.row(
+                grant.id(),
+                subject(grant),
+                word(grant.privilege()),
+                grant.refs(),
+                requireNonNullElse(grant.namespace(), "(all)")));
+    output.lines(grid.lines());
+  }
+}
