@@ -15,6 +15,7 @@
 
   <properties>
     <iceberg-kit.version>1.11.0</iceberg-kit.version>
+    <keycloak.version>26.7.3</keycloak.version>
   </properties>
 
   <dependencyManagement>
@@ -154,6 +155,31 @@
             <goals>
               <goal>build</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- For testkit's KeycloakServer, which unpacks it when a test needs it. -->
+          <execution>
+            <id>keycloak</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.keycloak</groupId>
+                  <artifactId>keycloak-quarkus-dist</artifactId>
+                  <version>${keycloak.version}</version>
+                  <type>tar.gz</type>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
           </execution>
         </executions>
       </plugin>

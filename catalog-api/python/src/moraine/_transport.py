@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 
 from moraine._decode import decode
+from moraine._login import Login, tls_context
 from moraine.errors import (
     ChecksFailedError,
     ConflictError,
@@ -24,7 +25,9 @@ _PAGE_SIZE = 1000
 
 
 class Transport:
-    def __init__(self, url: str, token: str | None, author: str, timeout_seconds: float) -> None:
+    def __init__(
+        self, url: str, token: str, ca_file: str | None, author: str, timeout_seconds: float
+    ) -> None:
         self.url = url.rstrip("/")
         self._parts = parts = urlsplit(self.url)
         # Neither message repeats the text, which may hold a secret.
@@ -33,6 +36,10 @@ class Transport:
             raise ValueError("A server's URL is http or https, without a user, query or fragment")
         if token and not all(" " < character < "\x7f" for character in token):
             raise ValueError("A token holds only visible ASCII characters")
+        stored = Login(self.url)
+        self.login = stored if not token and stored.exists() else None
+        self.ca_file = ca_file or stored.ca_file()
+        self._tls = tls_context(self.ca_file) if parts.scheme == "https" else None
         self._timeout_seconds = timeout_seconds
         self._headers = {
             "Accept": "application/json",
@@ -60,9 +67,12 @@ class Transport:
         return self._send("DELETE", f"{route}?{urlencode(_present(query))}", None)
 
     def _send(self, method: str, route: str, body: bytes | None) -> Json:
+        headers = dict(self._headers)
+        if self.login:
+            headers["Authorization"] = f"Bearer {self.login.token()}"
         connection = self._connect()
         try:
-            connection.request(method, f"{self._parts.path}/api/v1/{route}", body, self._headers)
+            connection.request(method, f"{self._parts.path}/api/v1/{route}", body, headers)
             response = connection.getresponse()
             return self._read(method, response.status, response.read())
         except (OSError, HTTPException) as cause:
@@ -71,8 +81,12 @@ class Transport:
             connection.close()
 
     def _connect(self) -> HTTPConnection:
-        kind = HTTPSConnection if self._parts.scheme == "https" else HTTPConnection
-        connection = kind(self._parts.netloc, timeout=min(_CONNECT_SECONDS, self._timeout_seconds))
+        seconds = min(_CONNECT_SECONDS, self._timeout_seconds)
+        connection = (
+            HTTPSConnection(self._parts.netloc, timeout=seconds, context=self._tls)
+            if self._tls
+            else HTTPConnection(self._parts.netloc, timeout=seconds)
+        )
         try:
             connection.connect()
         except OSError as cause:

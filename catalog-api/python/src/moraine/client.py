@@ -4,7 +4,7 @@ import getpass
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import quote
 
 from pyiceberg.catalog import Catalog, load_catalog
@@ -34,7 +34,8 @@ _MAX_SAMPLE_ROWS = 20
 class Moraine:
     """A client of one server, safe for many threads.
 
-    `url`, `token` and `author` default to MORAINE_URL, MORAINE_TOKEN and MORAINE_AUTHOR. A revision
+    `url`, `token`, `ca_file` and `author` default to MORAINE_URL, MORAINE_TOKEN, MORAINE_CA_FILE
+    and MORAINE_AUTHOR. Without a token it uses the one that `moraine login` keeps. A revision
     or target that is left out is MORAINE_REF, else the server's default branch. `properties` go to
     PyIceberg, and `cli` is the path of the moraine command, which only sql checks need.
     """
@@ -44,6 +45,7 @@ class Moraine:
         url: str | None = None,
         *,
         token: str | None = None,
+        ca_file: str | os.PathLike[str] | None = None,
         author: str | None = None,
         properties: Mapping[str, str] | None = None,
         cli: str | os.PathLike[str] | None = None,
@@ -52,10 +54,16 @@ class Moraine:
         url = url or os.environ.get("MORAINE_URL") or "http://localhost:8181"
         token = (token or os.environ.get("MORAINE_TOKEN", "")).strip()
         author = author or os.environ.get("MORAINE_AUTHOR") or _user()
-        self._api = Transport(url, token, author, timeout_seconds)
+        trusted = os.fspath(ca_file or os.environ.get("MORAINE_CA_FILE", ""))
+        self._api = Transport(url, token, trusted, author, timeout_seconds)
         self._cli = Cli(
             None if cli is None else os.fspath(cli),
-            {"MORAINE_URL": url, "MORAINE_TOKEN": token, "MORAINE_AUTHOR": author},
+            {
+                "MORAINE_URL": url,
+                "MORAINE_TOKEN": token,
+                "MORAINE_CA_FILE": trusted,
+                "MORAINE_AUTHOR": author,
+            },
         )
         self._properties = {
             **(properties or {}),
@@ -94,7 +102,15 @@ class Moraine:
 
     def catalog(self, revision: str | None = None) -> Catalog:
         """PyIceberg's catalog at a revision. Only a branch takes writes."""
-        properties = self._properties | {"warehouse": self._or_current(revision)}
+        properties: dict[str, Any] = {**self._properties, "warehouse": self._or_current(revision)}
+        if self._api.login:
+            properties["auth"] = {
+                "type": "custom",
+                "impl": "moraine._login.LoginAuth",
+                "custom": {"url": self._api.url},
+            }
+        if self._api.ca_file:
+            properties["ssl"] = {"cabundle": self._api.ca_file}
         return load_catalog("moraine", **properties)
 
     def branches(self) -> list[Ref]:
