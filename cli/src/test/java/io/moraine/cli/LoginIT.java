@@ -1,5 +1,8 @@
 package io.moraine.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.moraine.testkit.Exit;
 import io.moraine.testkit.MoraineServer;
 import io.moraine.testkit.Programs;
@@ -10,23 +13,15 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import io.moraine.client.api.Grant;
-import io.moraine.client.api.Privilege;
-import io.moraine.client.api.Token;
-import io.moraine.client.api.Principal;
-import io.moraine.client.api.Identity;
-import java.nio.file.Path;
-
-import java.nio.file.attribute.PosixFilePermissions;
 /** A server with tokens and TLS, used through a login. */
 class LoginIT {
   @TempDir static Path folder;
@@ -39,7 +34,10 @@ class LoginIT {
   @BeforeAll
   static void start() {
     tls = SelfSigned.create(folder, "EC");
-    server = Secured.withTokens(MoraineServer.builder(folder.resolve("data"))).flags("--tls-cert", tls.certificate().toString(), "--tls-key", tls.key().toString()).start();
+    server =
+        Secured.withTokens(MoraineServer.builder(folder.resolve("data")))
+            .flags("--tls-cert", tls.certificate().toString(), "--tls-key", tls.key().toString())
+            .start();
   }
 
   @AfterAll
@@ -75,22 +73,30 @@ class LoginIT {
     shell.run("token revoke 1");
     shell.run("principal remove report");
     shell.run("audit-log --kind administration -n 2");
-    Transcripts.check("access", shell.transcript().replace(secret, "<secret>").replaceAll("(?m)(?<=^|[Gg]rant |Created token )\\d+(?=  |:| of)", "N"));
+    Transcripts.check(
+        "access",
+        shell
+            .transcript()
+            .replace(secret, "<secret>")
+            .replaceAll("(?m)(?<=^|[Gg]rant |Created token )\\d+(?=  |:| of)", "N"));
   }
 
   @Test
   void aLoginIsPrivateCheckedAndForgotten() throws IOException {
     try (Stream<Path> files = Files.list(state.resolve("moraine/logins"))) {
-      assertThat(Files.getPosixFilePermissions(files.findFirst().orElseThrow())).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+      assertThat(Files.getPosixFilePermissions(files.findFirst().orElseThrow()))
+          .isEqualTo(PosixFilePermissions.fromString("rw-------"));
     }
     assertThat(login("mistyped").err()).contains("not valid").doesNotContain("mistyped\n");
     assertThat(shell.run("token print").out()).isEqualTo(Secured.ADMIN_TOKEN + "\n");
-    assertThat(shell.run("__complete -- grant give read --principal adm").out()).isEqualTo("admin\n");
+    assertThat(shell.run("__complete -- grant give read --principal adm").out())
+        .isEqualTo("admin\n");
     assertThat(shell.run("status --url http://127.0.0.1:" + server.port()).code()).isEqualTo(1);
 
     assertThat(shell.run("logout").out()).startsWith("Signed out");
     assertThat(shell.run("status").err()).contains("MORAINE_CA_FILE");
-    assertThat(shell.export("MORAINE_CA_FILE", tls.certificate().toString()).run("status").err()).contains("needs a token", "moraine login");
+    assertThat(shell.export("MORAINE_CA_FILE", tls.certificate().toString()).run("status").err())
+        .contains("needs a token", "moraine login");
   }
 
   @Test
@@ -101,7 +107,8 @@ class LoginIT {
     shell.run("principal create nightly");
     shell.run("grant give read --principal nightly --refs main");
     String secret = shell.run("token create nightly").out().strip();
-    String job = """
+    String job =
+        """
         import os, pyarrow as pa, moraine
         from pyiceberg.catalog import load_catalog
         load_catalog().load_table("shop.orders").append(pa.table({"id": [2]}))
@@ -112,11 +119,15 @@ class LoginIT {
         assert len(reader.load_table("shop.orders").scan().to_arrow()) == 1
         """;
     Path script = Files.writeString(state.resolve("job.py"), job);
-    shell.export("PYTHONPATH", Project.root().resolve("catalog-api/python/src").toString()).export("PYTHONDONTWRITEBYTECODE", "1")
-        .export("AWS_EC2_METADATA_DISABLED", "true").export("CREDENTIAL", "nightly:" + secret);
+    shell
+        .export("PYTHONPATH", Project.root().resolve("catalog-api/python/src").toString())
+        .export("PYTHONDONTWRITEBYTECODE", "1")
+        .export("AWS_EC2_METADATA_DISABLED", "true")
+        .export("CREDENTIAL", "nightly:" + secret);
 
     assertThat(shell.run("run -- " + python + " " + script).code()).as(shell::transcript).isZero();
-    assertThat(shell.run("cat shop.orders --format csv").out().lines()).containsExactlyInAnyOrder("id", "1", "2", "3");
+    assertThat(shell.run("cat shop.orders --format csv").out().lines())
+        .containsExactlyInAnyOrder("id", "1", "2", "3");
     assertThat(shell.json("log").findValuesAsText("author")).containsOnly("admin", "moraine");
   }
 

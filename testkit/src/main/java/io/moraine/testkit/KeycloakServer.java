@@ -3,14 +3,14 @@ package io.moraine.testkit;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-import java.nio.file.Path;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 /** A Keycloak on loopback, without clustering, whose realms live in memory. One runs at a time. */
 public final class KeycloakServer implements AutoCloseable {
   private static final String FOLDER = "catalog-api/server/target/dependency";
@@ -27,16 +27,33 @@ public final class KeycloakServer implements AutoCloseable {
   public static KeycloakServer launch(String realm, String realmJson) {
     try {
       Path home = installed();
-      Files.writeString(Files.createDirectories(home.resolve("data/import")).resolve("realm.json"), realmJson);
+      Files.writeString(
+          Files.createDirectories(home.resolve("data/import")).resolve("realm.json"), realmJson);
       int port;
       try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
         port = probe.getLocalPort();
       }
       String base = "http://127.0.0.1:" + port;
-      List<String> command = List.of(home.resolve("bin/kc.sh").toString(), "start", "--db=dev-mem", "--cache=local", "--import-realm", "--http-enabled=true",
-          "--http-host=127.0.0.1", "--http-management-host=127.0.0.1", "--http-port=" + port, "--hostname=" + base);
-      Map<String, String> environment = Map.of("JAVA", Project.java().toString(), "JAVA_OPTS", "-Xms256m -Xmx768m -XX:TieredStopAtLevel=1 -XX:+UseParallelGC");
-      return new KeycloakServer(ChildProcess.start(command, environment), URI.create(base + "/realms/" + realm));
+      List<String> command =
+          List.of(
+              home.resolve("bin/kc.sh").toString(),
+              "start",
+              "--db=dev-mem",
+              "--cache=local",
+              "--import-realm",
+              "--http-enabled=true",
+              "--http-host=127.0.0.1",
+              "--http-management-host=127.0.0.1",
+              "--http-port=" + port,
+              "--hostname=" + base);
+      Map<String, String> environment =
+          Map.of(
+              "JAVA",
+              Project.java().toString(),
+              "JAVA_OPTS",
+              "-Xms256m -Xmx768m -XX:TieredStopAtLevel=1 -XX:+UseParallelGC");
+      return new KeycloakServer(
+          ChildProcess.start(command, environment), URI.create(base + "/realms/" + realm));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -48,7 +65,16 @@ public final class KeycloakServer implements AutoCloseable {
     Path home = folder.resolve("keycloak");
     if (!Files.exists(home)) {
       Path draft = Files.createTempDirectory(folder, "unpacking");
-      Exit unpacked = ChildProcess.run(List.of("tar", "-xzf", folder.resolve("keycloak-quarkus-dist.tar.gz").toString(), "--strip-components=1", "-C", draft.toString()), Map.of());
+      Exit unpacked =
+          ChildProcess.run(
+              List.of(
+                  "tar",
+                  "-xzf",
+                  folder.resolve("keycloak-quarkus-dist.tar.gz").toString(),
+                  "--strip-components=1",
+                  "-C",
+                  draft.toString()),
+              Map.of());
       if (unpacked.code() != 0) {
         throw new IllegalStateException("`./mvnw verify` fetches Keycloak: " + unpacked.err());
       }

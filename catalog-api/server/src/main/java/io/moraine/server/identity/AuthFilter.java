@@ -87,6 +87,10 @@ final class AuthFilter {
           .compose(
               user -> http.vertx().executeBlocking(() -> users.authenticate(user, origin), false));
     }
-    return http.vertx().executeBlocking(() -> authenticator.authenticate(token), false);
+    return authenticator
+        .recall(token)
+        .map(Future::succeededFuture)
+        .orElseGet(
+            () -> http.vertx().executeBlocking(() -> authenticator.authenticate(token), false));
   }
 }

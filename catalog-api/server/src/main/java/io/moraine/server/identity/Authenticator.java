@@ -65,6 +65,18 @@ final class Authenticator {
     return check(token, Instant.now()).signedIn();
   }
 
+  /** Answers without blocking, if the token is known and nothing can have changed since. */
+  Optional<SignedIn> recall(String token) {
+    return changes
+        .ownStamp()
+        .flatMap(
+            stamp ->
+                Optional.ofNullable(cache.getIfPresent(keyOf(token)))
+                    .filter(known -> known.stamp().equals(stamp)))
+        .filter(known -> Instant.now().isBefore(known.until()))
+        .map(Known::signedIn);
+  }
+
   /** Trades a secret or a live access token for a new access token. */
   Issued exchange(String token) {
     Instant now = Instant.now();
@@ -79,7 +91,7 @@ final class Authenticator {
 
   private Known check(String token, Instant now) {
     String stamp = changes.stamp();
-    String key = HexFormat.of().formatHex(Secrets.proofOf(token));
+    String key = keyOf(token);
     Known known = cache.getIfPresent(key);
     if (known == null || !known.stamp().equals(stamp)) {
       known =
@@ -135,6 +147,10 @@ final class Authenticator {
         shown.proof(),
         secretUntil,
         earlier(shown.expiresAt(), secretUntil));
+  }
+
+  private static String keyOf(String token) {
+    return HexFormat.of().formatHex(Secrets.proofOf(token));
   }
 
   private static Instant earlier(Instant one, Instant other) {

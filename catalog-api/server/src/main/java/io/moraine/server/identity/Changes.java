@@ -6,6 +6,7 @@ import io.moraine.client.api.AuditKind;
 import io.moraine.client.api.PrincipalKind;
 import io.moraine.core.access.Privilege;
 import io.moraine.core.error.CatalogException;
+import io.moraine.server.records.Cluster;
 import io.moraine.server.records.Database;
 import io.moraine.server.records.Records;
 import jakarta.inject.Singleton;
@@ -14,6 +15,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -29,16 +31,30 @@ final class Changes {
   private final Database database;
   private final DataSource pool;
   private final AuditLog audit;
+  private final boolean isShared;
 
-  Changes(Records records, Database database, DataSource pool, AuditLog audit) {
+  /** Stands in for the stored stamp while no other server can make a change. */
+  private volatile String ownStamp = "";
+
+  Changes(Records records, Database database, DataSource pool, AuditLog audit, Cluster cluster) {
     this.records = records;
     this.database = database;
     this.pool = pool;
     this.audit = audit;
+    isShared = cluster.isShared();
   }
 
-  /** Every request reads this, so it does without Hibernate and a transaction. */
+  /** The stamp, if it can be had without the database. */
+  Optional<String> ownStamp() {
+    return isShared ? Optional.empty() : Optional.of(ownStamp);
+  }
+
   String stamp() {
+    return ownStamp().orElseGet(this::storedStamp);
+  }
+
+  /** In a cluster every request reads this, so it does without Hibernate and a transaction. */
+  private String storedStamp() {
     try (Connection connection = pool.getConnection();
         PreparedStatement query =
             connection.prepareStatement("select stamp from identity_stamp where id = 1");
@@ -51,18 +67,25 @@ final class Changes {
 
   <T> T apply(Supplier<T> change) {
     AtomicReference<T> result = new AtomicReference<>();
-    records.write(
-        () -> {
-          var entities = PrincipalRow.getEntityManager();
-          entities
-              .createNativeQuery("insert into identity_stamp values (1, '') on conflict do nothing")
-              .executeUpdate();
-          entities
-              .createNativeQuery("update identity_stamp set stamp = ?1 where id = 1")
-              .setParameter(1, UUID.randomUUID().toString())
-              .executeUpdate();
-          result.set(change.get());
-        });
+    String stamp = UUID.randomUUID().toString();
+    try {
+      records.write(
+          () -> {
+            var entities = PrincipalRow.getEntityManager();
+            entities
+                .createNativeQuery(
+                    "insert into identity_stamp values (1, '') on conflict do nothing")
+                .executeUpdate();
+            entities
+                .createNativeQuery("update identity_stamp set stamp = ?1 where id = 1")
+                .setParameter(1, stamp)
+                .executeUpdate();
+            result.set(change.get());
+          });
+    } finally {
+      // Also after a failure, which may have come after the commit.
+      ownStamp = stamp;
+    }
     return requireNonNull(result.get());
   }
 

@@ -3,6 +3,7 @@ package io.moraine.server.identity;
 import static java.util.Objects.requireNonNull;
 
 import io.moraine.server.http.Callers;
+import io.moraine.server.operations.RequestIds;
 import io.vertx.core.net.SocketAddress;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Instant;
@@ -18,7 +19,7 @@ record Origin(
     SocketAddress peer = http.request().remoteAddress();
     return new Origin(
         Callers.accessOf(http).principal(),
-        http.response().headers().get("X-Request-Id"),
+        http.response().headers().get(RequestIds.HEADER),
         peer == null ? null : peer.hostAddress(),
         Instant.now());
   }

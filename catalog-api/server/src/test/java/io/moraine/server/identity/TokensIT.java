@@ -1,5 +1,10 @@
 package io.moraine.server.identity;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
 import io.moraine.client.AccessClient;
 import io.moraine.client.MoraineClient;
 import io.moraine.client.MoraineException;
@@ -8,53 +13,46 @@ import io.moraine.client.api.AuditEvent;
 import io.moraine.client.api.AuditFilter;
 import io.moraine.client.api.AuditKind;
 import io.moraine.client.api.AuthMode;
+import io.moraine.client.api.Grant;
 import io.moraine.client.api.GrantRequest;
 import io.moraine.client.api.Job;
 import io.moraine.client.api.PageRequest;
 import io.moraine.client.api.PrincipalKind;
+import io.moraine.client.api.Privilege;
 import io.moraine.client.api.ReflogEntry;
 import io.moraine.client.api.Role;
 import io.moraine.client.api.SignIn;
+import io.moraine.client.api.Token;
 import io.moraine.client.api.TokenRequest;
 import io.moraine.client.api.VerifyRequest;
 import io.moraine.format.storage.LocalFileIO;
+import io.moraine.server.http.Reply;
 import io.moraine.server.http.Rest;
 import io.moraine.testkit.Exit;
 import io.moraine.testkit.MoraineServer;
 import io.moraine.testkit.Secured;
+import io.restassured.RestAssured;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.Socket;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.exceptions.NotAuthorizedException;
+import org.apache.iceberg.rest.HTTPClient;
+import org.apache.iceberg.rest.RESTCatalog;
+import org.apache.iceberg.rest.auth.AuthConfig;
+import org.apache.iceberg.rest.auth.AuthSession;
+import org.apache.iceberg.rest.auth.OAuth2Util;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 
-import io.moraine.client.api.Grant;
-import io.moraine.client.api.Privilege;
-import io.moraine.client.api.Token;
-import io.moraine.client.api.Principal;
-import io.moraine.client.api.Identity;
-import java.nio.file.Path;
-
-import io.restassured.RestAssured;
-import org.apache.iceberg.catalog.Namespace;
-import org.apache.iceberg.rest.RESTCatalog;
-import org.apache.iceberg.rest.HTTPClient;
-import org.apache.iceberg.rest.auth.AuthConfig;
-import org.apache.iceberg.rest.auth.AuthSession;
-import org.apache.iceberg.rest.auth.OAuth2Util;
-import org.apache.iceberg.exceptions.NotAuthorizedException;
-import io.moraine.server.http.Reply;
-import java.net.Socket;
 class TokensIT {
   private static final PageRequest PAGE = PageRequest.first(1000);
   private static final String OAUTH = "/iceberg/v1/oauth/tokens";
@@ -67,7 +65,10 @@ class TokensIT {
 
   @BeforeAll
   static void start() {
-    server = Secured.withTokens(MoraineServer.builder(data)).flags("--keep-audit-events", "" + KEPT).start();
+    server =
+        Secured.withTokens(MoraineServer.builder(data))
+            .flags("--keep-audit-events", "" + KEPT)
+            .start();
     admin = Secured.admin(server);
     access = admin.access();
   }
@@ -75,7 +76,8 @@ class TokensIT {
   @AfterAll
   static void noSecretWasKeptOrShown() throws IOException {
     try {
-      String log = MoraineClient.all(page -> access.auditLog(AuditFilter.ALL, page)).toList().toString();
+      String log =
+          MoraineClient.all(page -> access.auditLog(AuditFilter.ALL, page)).toList().toString();
       var backup = new ByteArrayOutputStream();
       admin.backup(backup);
       Exit exit = server.stop();
@@ -90,36 +92,73 @@ class TokensIT {
   @Test
   void everyPathButThreeNeedsAToken() {
     Rest anyone = new Rest(server, "main", "", Map.of());
-    for (String path : List.of("/api/v1/refs", "/api/v1/backup", "/q/openapi", "/q/metrics", "/q/health/../metrics", "/q/health/x", "/api/v1/sign-in/../refs", "/nothing", "/")) {
-      assertThat(anyone.get(path).expectCode(401, "UNAUTHENTICATED").header("WWW-Authenticate")).as(path).isEqualTo("Bearer realm=\"moraine\"");
+    for (String path :
+        List.of(
+            "/api/v1/refs",
+            "/api/v1/backup",
+            "/q/openapi",
+            "/q/metrics",
+            "/q/health/../metrics",
+            "/q/health/x",
+            "/api/v1/sign-in/../refs",
+            "/nothing",
+            "/")) {
+      assertThat(anyone.get(path).expectCode(401, "UNAUTHENTICATED").header("WWW-Authenticate"))
+          .as(path)
+          .isEqualTo("Bearer realm=\"moraine\"");
     }
     anyone.get("/iceberg/v1/config").expect(401, "NotAuthorizedException");
-    for (String header : List.of("Bearer", "Bearer x", "Basic eDp5", "Bearer mrna_1." + "A".repeat(91), Secured.ADMIN_TOKEN)) {
-      assertThat(anyone.with("Authorization", header).get("/api/v1/refs").expectCode(401, "UNAUTHENTICATED").header("WWW-Authenticate")).contains("invalid_token");
+    for (String header :
+        List.of(
+            "Bearer",
+            "Bearer x",
+            "Basic eDp5",
+            "Bearer mrna_1." + "A".repeat(91),
+            Secured.ADMIN_TOKEN)) {
+      assertThat(
+              anyone
+                  .with("Authorization", header)
+                  .get("/api/v1/refs")
+                  .expectCode(401, "UNAUTHENTICATED")
+                  .header("WWW-Authenticate"))
+          .contains("invalid_token");
     }
     anyone.get("/q/health/ready").expect(200);
-    assertThat(server.client().access().signIn()).isEqualTo(new SignIn(AuthMode.TOKEN, null, null, null));
+    assertThat(server.client().access().signIn())
+        .isEqualTo(new SignIn(AuthMode.TOKEN, null, null, null));
     as(Secured.ADMIN_TOKEN).with("Host", "lake.example.com").get("/q/metrics").expect(200);
   }
 
   @Test
   void refusesBeforeTheBodyArrives() throws IOException {
     try (Socket socket = new Socket(server.url().getHost(), server.port())) {
-      socket.getOutputStream().write("POST /api/v1/refs HTTP/1.1\r\nHost: localhost\r\nContent-Length: 1000\r\n\r\n".getBytes(UTF_8));
-      assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8)).isEqualTo("HTTP/1.1 401");
+      socket
+          .getOutputStream()
+          .write(
+              "POST /api/v1/refs HTTP/1.1\r\nHost: localhost\r\nContent-Length: 1000\r\n\r\n"
+                  .getBytes(UTF_8));
+      assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
+          .isEqualTo("HTTP/1.1 401");
     }
   }
 
   @Test
   void grantsAndRolesHoldFromTheNextRequest() {
-    MoraineClient etl = MoraineClient.builder(server.url()).token(Secured.token(server, "etl", "read main")).author("someone else").build();
+    MoraineClient etl =
+        MoraineClient.builder(server.url())
+            .token(Secured.token(server, "etl", "read main"))
+            .author("someone else")
+            .build();
     assertRefused(403, "etl lacks", () -> etl.createBranch("etl/1", "main"));
 
     Grant grant = access.grant(GrantRequest.toRole("loaders", Privilege.WRITE, "etl/*"));
-    assertThat(access.grant(GrantRequest.toRole("loaders", Privilege.WRITE, "etl/**"))).isEqualTo(grant);
+    assertThat(access.grant(GrantRequest.toRole("loaders", Privilege.WRITE, "etl/**")))
+        .isEqualTo(grant);
     assertThat(access.assignRole("etl", "loaders").roles()).containsExactly("loaders");
     etl.createBranch("etl/1", "main");
-    assertThat(admin.reflog("etl/1", PAGE).items()).extracting(ReflogEntry::author).containsExactly("etl");
+    assertThat(admin.reflog("etl/1", PAGE).items())
+        .extracting(ReflogEntry::author)
+        .containsExactly("etl");
     assertThat(access.roles(PAGE).items()).contains(new Role("loaders", List.of("etl")));
 
     access.unassignRole("etl", "loaders");
@@ -133,12 +172,27 @@ class TokensIT {
   void othersSeeAndRevokeOnlyTheirOwn() {
     AccessClient own = Secured.client(server, Secured.token(server, "plain", "read main")).access();
     assertThat(own.identity().principal()).isEqualTo("plain");
-    assertThat(own.grants(null, null, PAGE).items()).extracting(Grant::principal).containsExactly("plain");
+    assertThat(own.grants(null, null, PAGE).items())
+        .extracting(Grant::principal)
+        .containsExactly("plain");
     List<Token> tokens = own.tokens(null, PAGE).items();
-    assertThat(tokens).extracting(Token::principal, Token::secret).containsExactly(tuple("plain", null));
-    for (ThrowingCallable call : List.<ThrowingCallable>of(() -> own.tokens("admin", PAGE), () -> own.revokeToken(1), () -> own.createToken(TokenRequest.of("plain")),
-        () -> own.principals(PAGE), () -> own.createPrincipal("more"), () -> own.removePrincipal("admin"), () -> own.roles(PAGE), () -> own.assignRole("plain", "x"), () -> own.unassignRole("plain", "x"),
-        () -> own.revokeGrant(1), () -> own.grant(GrantRequest.toPrincipal("plain", Privilege.READ, "main")), () -> own.auditLog(AuditFilter.ALL, PAGE))) {
+    assertThat(tokens)
+        .extracting(Token::principal, Token::secret)
+        .containsExactly(tuple("plain", null));
+    for (ThrowingCallable call :
+        List.<ThrowingCallable>of(
+            () -> own.tokens("admin", PAGE),
+            () -> own.revokeToken(1),
+            () -> own.createToken(TokenRequest.of("plain")),
+            () -> own.principals(PAGE),
+            () -> own.createPrincipal("more"),
+            () -> own.removePrincipal("admin"),
+            () -> own.roles(PAGE),
+            () -> own.assignRole("plain", "x"),
+            () -> own.unassignRole("plain", "x"),
+            () -> own.revokeGrant(1),
+            () -> own.grant(GrantRequest.toPrincipal("plain", Privilege.READ, "main")),
+            () -> own.auditLog(AuditFilter.ALL, PAGE))) {
       assertRefused(403, "plain lacks", call);
     }
     own.revokeToken(tokens.get(0).id());
@@ -147,12 +201,22 @@ class TokensIT {
 
   @Test
   void adminInOnePlaceGrantsOnlyThere() {
-    AccessClient lead = Secured.client(server, Secured.token(server, "lead", "admin team/* sales")).access();
-    Grant given = lead.grant(GrantRequest.toRole("team", Privilege.WRITE, "team/a/*").in("sales.eu"));
-    assertRefused(403, "admin on the ref team/* in every namespace", () -> lead.grant(GrantRequest.toRole("team", Privilege.READ, "team/*")));
-    assertRefused(403, "admin on the ref main", () -> lead.grant(GrantRequest.toRole("team", Privilege.READ, "main").in("sales")));
+    AccessClient lead =
+        Secured.client(server, Secured.token(server, "lead", "admin team/* sales")).access();
+    Grant given =
+        lead.grant(GrantRequest.toRole("team", Privilege.WRITE, "team/a/*").in("sales.eu"));
+    assertRefused(
+        403,
+        "admin on the ref team/* in every namespace",
+        () -> lead.grant(GrantRequest.toRole("team", Privilege.READ, "team/*")));
+    assertRefused(
+        403,
+        "admin on the ref main",
+        () -> lead.grant(GrantRequest.toRole("team", Privilege.READ, "main").in("sales")));
     assertRefused(403, "includes grant 1", () -> lead.revokeGrant(1));
-    assertThat(lead.grants(null, null, PAGE).items()).extracting(Grant::refs).containsExactly("team/*", "team/a/*");
+    assertThat(lead.grants(null, null, PAGE).items())
+        .extracting(Grant::refs)
+        .containsExactly("team/*", "team/a/*");
     assertThat(lead.revokeGrant(given.id())).isEqualTo(given);
   }
 
@@ -173,23 +237,40 @@ class TokensIT {
     assertRefused(400, "the catalog's own", () -> access.createPrincipal("Moraine"));
     assertRefused(400, "starts with a letter", () -> access.createPrincipal("a:b"));
     assertRefused(400, "holds no token", () -> access.createPrincipal(secret));
-    assertRefused(404, "no principal nobody", () -> access.grant(GrantRequest.toPrincipal("nobody", Privilege.READ, "main")));
-    assertRefused(400, "No ref can match", () -> access.grant(GrantRequest.toRole("r", Privilege.READ, "a b")));
-    assertRefused(400, "not a pattern", () -> access.grant(GrantRequest.toRole("r", Privilege.READ, "main").in("sales.*")));
-    assertRefused(400, "either a principal or a role", () -> access.grant(new GrantRequest("careless", "r", Privilege.READ, "main", null)));
-    assertRefused(400, "longer than 0", () -> access.createToken(new TokenRequest("careless", "0", null)));
+    assertRefused(
+        404,
+        "no principal nobody",
+        () -> access.grant(GrantRequest.toPrincipal("nobody", Privilege.READ, "main")));
+    assertRefused(
+        400,
+        "No ref can match",
+        () -> access.grant(GrantRequest.toRole("r", Privilege.READ, "a b")));
+    assertRefused(
+        400,
+        "not a pattern",
+        () -> access.grant(GrantRequest.toRole("r", Privilege.READ, "main").in("sales.*")));
+    assertRefused(
+        400,
+        "either a principal or a role",
+        () -> access.grant(new GrantRequest("careless", "r", Privilege.READ, "main", null)));
+    assertRefused(
+        400, "longer than 0", () -> access.createToken(new TokenRequest("careless", "0", null)));
     access.createPrincipal("A user", PrincipalKind.USER);
     assertRefused(400, "is a user", () -> access.createToken(TokenRequest.of("A user")));
-    assertThat(as(Secured.ADMIN_TOKEN).delete("/api/v1/tokens?id=" + secret).expect(400).text()).doesNotContain(secret);
+    assertThat(as(Secured.ADMIN_TOKEN).delete("/api/v1/tokens?id=" + secret).expect(400).text())
+        .doesNotContain(secret);
     assertThat(as(secret + "0").get("/api/v1/" + secret).expect(401).text()).doesNotContain(secret);
-    assertThat(MoraineClient.all(page -> access.principals(new PageRequest(1, page.pageToken())))).containsExactlyElementsOf(access.principals(PAGE).items());
+    assertThat(MoraineClient.all(page -> access.principals(new PageRequest(1, page.pageToken()))))
+        .containsExactlyElementsOf(access.principals(PAGE).items());
   }
 
   @Test
   void anAccessTokenEndsNoLaterThanItsSecret() {
     access.createPrincipal("brief");
     Token token = access.createToken(new TokenRequest("brief", "2s", null));
-    Reply issued = exchange("grant_type=client_credentials&client_secret=" + token.secret(), Map.of()).expect(200);
+    Reply issued =
+        exchange("grant_type=client_credentials&client_secret=" + token.secret(), Map.of())
+            .expect(200);
     assertThat(issued.json().get("expires_in").asInt()).isLessThanOrEqualTo(2);
     Reply last;
     do {
@@ -203,13 +284,34 @@ class TokensIT {
   void icebergsClientSignsInWithACredentialAndRenewsIt() throws IOException {
     String secret = Secured.token(server, "spark", "write main");
     try (RESTCatalog catalog = new RESTCatalog();
-        HTTPClient http = HTTPClient.builder(Map.of()).uri(server.icebergUrl()).withAuthSession(AuthSession.EMPTY).build()) {
-      catalog.initialize("lake", Map.of("uri", server.icebergUrl().toString(), "credential", "spark:" + secret, "io-impl", LocalFileIO.class.getName()));
+        HTTPClient http =
+            HTTPClient.builder(Map.of())
+                .uri(server.icebergUrl())
+                .withAuthSession(AuthSession.EMPTY)
+                .build()) {
+      catalog.initialize(
+          "lake",
+          Map.of(
+              "uri",
+              server.icebergUrl().toString(),
+              "credential",
+              "spark:" + secret,
+              "io-impl",
+              LocalFileIO.class.getName()));
       catalog.createNamespace(Namespace.of("by_spark"));
       assertThat(admin.commit("main").author()).isEqualTo("spark");
 
-      String first = OAuth2Util.fetchToken(http, Map.of(), "spark:" + secret, "catalog", "v1/oauth/tokens", Map.of()).token();
-      var session = new OAuth2Util.AuthSession(Map.of(), AuthConfig.builder().token(first).tokenType("urn:ietf:params:oauth:token-type:access_token").build());
+      String first =
+          OAuth2Util.fetchToken(
+                  http, Map.of(), "spark:" + secret, "catalog", "v1/oauth/tokens", Map.of())
+              .token();
+      var session =
+          new OAuth2Util.AuthSession(
+              Map.of(),
+              AuthConfig.builder()
+                  .token(first)
+                  .tokenType("urn:ietf:params:oauth:token-type:access_token")
+                  .build());
       assertThat(session.refresh(http)).isNotNull();
       assertThat(session.token()).isNotEqualTo(first);
       assertThat(as(session.token()).get("/api/v1/identity").at("/principal")).isEqualTo("spark");
@@ -228,20 +330,30 @@ class TokensIT {
     assertThat(issued.at("/expires_in")).isEqualTo("3600");
     assertThat(issued.header("Cache-Control")).isEqualTo("no-store");
     Map.of(
-        grant + "&client_id=admin&client_secret=" + secret, "401 invalid_client",
-        grant + "&client_secret=" + secret + "0", "401 invalid_client",
-        grant, "401 invalid_client",
-        "grant_type=password", "400 unsupported_grant_type",
-        "grant_type=urn:ietf:params:oauth:grant-type:token-exchange&subject_token=x", "400 invalid_grant",
-        "grant_type=%zz", "400 invalid_request",
-        grant + "&" + grant, "400 invalid_request",
-        grant + "&scope=" + "x".repeat(20_000), "400 invalid_request",
-        "", "400 invalid_request")
-        .forEach((form, expected) -> {
-          Reply reply = exchange(form, Map.of());
-          assertThat(reply.status() + " " + reply.at("/error")).isEqualTo(expected);
-          assertThat(reply.at("/error_description")).doesNotContain(secret);
-        });
+            grant + "&client_id=admin&client_secret=" + secret,
+            "401 invalid_client",
+            grant + "&client_secret=" + secret + "0",
+            "401 invalid_client",
+            grant,
+            "401 invalid_client",
+            "grant_type=password",
+            "400 unsupported_grant_type",
+            "grant_type=urn:ietf:params:oauth:grant-type:token-exchange&subject_token=x",
+            "400 invalid_grant",
+            "grant_type=%zz",
+            "400 invalid_request",
+            grant + "&" + grant,
+            "400 invalid_request",
+            grant + "&scope=" + "x".repeat(20_000),
+            "400 invalid_request",
+            "",
+            "400 invalid_request")
+        .forEach(
+            (form, expected) -> {
+              Reply reply = exchange(form, Map.of());
+              assertThat(reply.status() + " " + reply.at("/error")).isEqualTo(expected);
+              assertThat(reply.at("/error_description")).doesNotContain(secret);
+            });
   }
 
   @Test
@@ -250,25 +362,44 @@ class TokensIT {
     String secret = Secured.token(server, "audited", "admin *");
     MoraineClient audited = Secured.client(server, secret);
     audited.createBranch("guarded", "main");
-    as(secret).post("/api/v1/webhooks/", "{'name':'alerts','url':'http://127.0.0.1:%d/x','branch':'none'}".formatted(server.port())).expect(200);
+    as(secret)
+        .post(
+            "/api/v1/webhooks/",
+            "{'name':'alerts','url':'http://127.0.0.1:%d/x','branch':'none'}"
+                .formatted(server.port()))
+        .expect(200);
     audited.webhooks().remove("alerts");
     audited.backup(OutputStream.nullOutputStream());
     Job job = audited.jobs().startVerify(new VerifyRequest(null));
-    as(secret).with(ApiHeaders.OVERRIDE, "an%20emergency").delete("/api/v1/refs?name=guarded").expect(200);
+    as(secret)
+        .with(ApiHeaders.OVERRIDE, "an%20emergency")
+        .delete("/api/v1/refs?name=guarded")
+        .expect(200);
     access.revokeGrant(access.grants("audited", null, PAGE).items().get(0).id());
     Reply denied = as(secret).get("/api/v1/principals").expect(403);
 
     var filter = new AuditFilter(null, "audited", null, null, before, null);
-    List<AuditEvent> events = MoraineClient.all(page -> access.auditLog(filter, new PageRequest(2, page.pageToken()))).toList();
-    assertThat(events).map(event -> event.kind() + " " + event.action() + ": " + event.detail()).containsExactly(
-        "DENIED GET /api/v1/principals: audited lacks the grant admin on every ref in every namespace",
-        "OVERRIDE DELETE /api/v1/refs: an emergency",
-        "ADMINISTRATION verify.start: job " + job.id(),
-        "ADMINISTRATION backup.start: ",
-        "ADMINISTRATION webhook.remove: the webhook alerts",
-        "ADMINISTRATION webhook.add: the webhook alerts");
+    List<AuditEvent> events =
+        MoraineClient.all(page -> access.auditLog(filter, new PageRequest(2, page.pageToken())))
+            .toList();
+    assertThat(events)
+        .map(event -> event.kind() + " " + event.action() + ": " + event.detail())
+        .containsExactly(
+            "DENIED GET /api/v1/principals: audited lacks the grant admin on every ref in every"
+                + " namespace",
+            "OVERRIDE DELETE /api/v1/refs: an emergency",
+            "ADMINISTRATION verify.start: job " + job.id(),
+            "ADMINISTRATION backup.start: ",
+            "ADMINISTRATION webhook.remove: the webhook alerts",
+            "ADMINISTRATION webhook.add: the webhook alerts");
     assertThat(events.get(0).requestId()).isNotNull().isEqualTo(denied.header("X-Request-Id"));
-    assertThat(access.auditLog(new AuditFilter(AuditKind.ADMINISTRATION, "admin", null, null, before, null), PAGE).items()).map(AuditEvent::action)
+    assertThat(
+            access
+                .auditLog(
+                    new AuditFilter(AuditKind.ADMINISTRATION, "admin", null, null, before, null),
+                    PAGE)
+                .items())
+        .map(AuditEvent::action)
         .containsExactly("grant.revoke", "token.create", "grant.give", "principal.create");
   }
 
@@ -280,8 +411,11 @@ class TokensIT {
       }
       access.auditLog(AuditFilter.ALL, PageRequest.first(1));
     }
-    assertThat(access.auditLog(AuditFilter.of(AuditKind.UNAUTHENTICATED), PAGE).items()).hasSizeBetween(KEPT, KEPT + 1);
-    assertThat(access.auditLog(AuditFilter.ALL.by("moraine"), PAGE).items()).map(AuditEvent::action).containsExactly("admin.create");
+    assertThat(access.auditLog(AuditFilter.of(AuditKind.UNAUTHENTICATED), PAGE).items())
+        .hasSizeBetween(KEPT, KEPT + 1);
+    assertThat(access.auditLog(AuditFilter.ALL.by("moraine"), PAGE).items())
+        .map(AuditEvent::action)
+        .containsExactly("admin.create");
   }
 
   private static Rest as(String token) {
@@ -289,10 +423,19 @@ class TokensIT {
   }
 
   private static Reply exchange(String form, Map<String, String> headers) {
-    return new Reply(RestAssured.given().headers(headers).contentType("application/x-www-form-urlencoded").body(form).post(server.url() + OAUTH));
+    return new Reply(
+        RestAssured.given()
+            .headers(headers)
+            .contentType("application/x-www-form-urlencoded")
+            .body(form)
+            .post(server.url() + OAUTH));
   }
 
   private static void assertRefused(int status, String words, ThrowingCallable call) {
-    assertThatThrownBy(call).isInstanceOfSatisfying(MoraineException.class, refusal -> assertThat(refusal.status()).as(refusal.getMessage()).isEqualTo(status)).hasMessageContaining(words);
+    assertThatThrownBy(call)
+        .isInstanceOfSatisfying(
+            MoraineException.class,
+            refusal -> assertThat(refusal.status()).as(refusal.getMessage()).isEqualTo(status))
+        .hasMessageContaining(words);
   }
 }
