@@ -370,7 +370,7 @@ class TokensIT {
         .expect(200);
     audited.webhooks().remove("alerts");
     audited.backup(OutputStream.nullOutputStream());
-    Job job = audited.jobs().startVerify(new VerifyRequest(null));
+    Job job = audited.jobs().startVerify(new VerifyRequest());
     as(secret)
         .with(ApiHeaders.OVERRIDE, "an%20emergency")
         .delete("/api/v1/refs?name=guarded")
