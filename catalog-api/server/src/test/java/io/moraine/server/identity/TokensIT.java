@@ -24,7 +24,6 @@ import io.moraine.client.api.Role;
 import io.moraine.client.api.SignIn;
 import io.moraine.client.api.Token;
 import io.moraine.client.api.TokenRequest;
-import io.moraine.client.api.VerifyRequest;
 import io.moraine.format.storage.LocalFileIO;
 import io.moraine.server.http.Reply;
 import io.moraine.server.http.Rest;
@@ -370,7 +369,7 @@ class TokensIT {
         .expect(200);
     audited.webhooks().remove("alerts");
     audited.backup(OutputStream.nullOutputStream());
-    Job job = audited.jobs().startVerify(new VerifyRequest());
+    Job job = audited.jobs().startVerify();
     as(secret)
         .with(ApiHeaders.OVERRIDE, "an%20emergency")
         .delete("/api/v1/refs?name=guarded")
