@@ -21,8 +21,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** A server with tokens and TLS, used through a login. */
+@Isolated("It replaces standard input")
 class LoginIT {
   @TempDir static Path folder;
   private static MoraineServer server;
