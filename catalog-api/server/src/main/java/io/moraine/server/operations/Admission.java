@@ -160,6 +160,7 @@ public final class Admission {
           if (context.response().getStatusCode() == TOO_MANY_REQUESTS) {
             refusals.count(share.wasRefused() ? Refusal.MEMORY : Refusal.QUEUE);
           }
+          discardRestOfBody(context.request());
           place.leave();
         });
     try {
@@ -169,6 +170,15 @@ public final class Admission {
       return;
     }
     context.next();
+  }
+
+  /**
+   * Otherwise the route's stream, which nobody reads any more, would collect all that still comes.
+   */
+  private static void discardRestOfBody(HttpServerRequest request) {
+    if (!request.isEnded()) {
+      request.handler(null).resume();
+    }
   }
 
   private static long headBytes(HttpServerRequest request) {

@@ -1,8 +1,15 @@
 package io.moraine.server.operations;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.moraine.server.startup.ServerSettings;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
@@ -20,6 +27,20 @@ final class OutOfMemoryExit {
   private static final int EXIT_CODE = 3;
 
   private static final int MAX_CAUSES = 20;
+
+  private static final String MESSAGE =
+      "error: The server ran out of memory, and ends. Give it a larger heap, as in"
+          + " MORAINE_JAVA_OPTS=-Xmx4g.";
+
+  // Made beforehand, since there may not even be the memory to format a line.
+  private final OutputStream standardError = new FileOutputStream(FileDescriptor.err);
+  private final byte[] lastWords;
+
+  OutOfMemoryExit(ServerSettings settings) {
+    boolean isJson = settings.operations().logs().format() == LogSettings.Format.JSON;
+    String line = isJson ? "{\"level\":\"ERROR\",\"message\":\"" + MESSAGE + "\"}" : MESSAGE;
+    lastWords = (line + "\n").getBytes(UTF_8);
+  }
 
   void install(@Observes StartupEvent started) {
     Logger root = Logger.getLogger("");
@@ -44,7 +65,7 @@ final class OutOfMemoryExit {
         });
   }
 
-  private static void haltIfOutOfMemory(@Nullable Throwable thrown) {
+  private void haltIfOutOfMemory(@Nullable Throwable thrown) {
     Throwable cause = thrown;
     for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++) {
       if (cause instanceof OutOfMemoryError) {
@@ -55,11 +76,11 @@ final class OutOfMemoryExit {
   }
 
   /** Without an orderly shutdown, which needs memory. What was acknowledged is on disk. */
-  @SuppressWarnings("SystemOut")
-  private static void halt() {
+  private synchronized void halt() {
     try {
-      System.err.println("error: The server ran out of memory, and ends");
-      System.err.println("hint: Give it a larger heap, as in MORAINE_JAVA_OPTS=-Xmx4g.");
+      standardError.write(lastWords);
+    } catch (IOException e) {
+      // The exit code says it too.
     } finally {
       Runtime.getRuntime().halt(EXIT_CODE);
     }

@@ -161,6 +161,17 @@ class OverloadIT {
   }
 
   @Test
+  void theRestOfARefusedBodyIsThrownAway() throws IOException {
+    String mebibyte = " ".repeat(1 << 20);
+    try (SlowClient sender = SlowClient.sender(Rest.on(server, "main"), 300 << 20)) {
+      for (int sent = 0; sent < 300; sent++) {
+        sender.send(mebibyte);
+      }
+      assertThat(sender.status()).isEqualTo(413);
+    }
+  }
+
+  @Test
   void repliesThatNobodyReadsKeepOutOnlyLargeRequests() throws IOException {
     Rest rest = Rest.onNewBranch(server, "readers");
     Bodies.createLargeTable(rest, "large");
