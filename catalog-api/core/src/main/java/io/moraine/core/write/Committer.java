@@ -39,8 +39,6 @@ import java.util.stream.Stream;
 /** Lands drafts. When something that a draft read has moved, it is made again on the new head. */
 public final class Committer {
 
-  public static final String PREVIEW_PROPERTY = Sights.PREVIEW_FOR;
-
   /** An attempt fails only because another writer succeeded. */
   private static final int MAX_ATTEMPTS = 50;
 

@@ -137,18 +137,19 @@ public final class JobRoutes {
 
   @GET
   @Path("/jobs")
-  @Operation(summary = "List jobs, the newest first")
+  @Operation(summary = "List jobs, the newest first: all for an administrator, else the caller's")
   public Page<Job> listJobs(
       @Context RoutingContext http,
       @QueryParam("kind") @Nullable String kind,
       @QueryParam("state") @Nullable String state,
       @QueryParam("limit") @Nullable String limit,
       @QueryParam("pageToken") @Nullable String token) {
-    Callers.accessOf(http).requireAdministrator();
+    Access access = withGrants(http);
     return Replies.page(
         jobs.list(
             oneOf("kind", kind, JobKind.values()),
             oneOf("state", state, JobState.values()),
+            access.isAdministrator() ? null : access.principal(),
             ApiRequests.paging(limit, token)),
         job -> job);
   }
@@ -182,15 +183,20 @@ public final class JobRoutes {
 
   /** A job names tables and files, so only administrators see those of others. */
   private Job own(RoutingContext http, String id) {
-    Access access = Callers.accessOf(http);
-    if (access.grants().isEmpty()) {
-      throw access.denial("a grant of write on any ref");
-    }
+    Access access = withGrants(http);
     Job job = jobs.get(id);
     if (job.scheduled() || !job.author().equals(access.principal())) {
       access.requireAdministrator();
     }
     return job;
+  }
+
+  private static Access withGrants(RoutingContext http) {
+    Access access = Callers.accessOf(http);
+    if (access.grants().isEmpty()) {
+      throw access.denial("a grant of write on any ref");
+    }
+    return access;
   }
 
   private static Schedule reply(Schedules.Status status) {
