@@ -79,14 +79,14 @@ public final class CatalogException extends RuntimeException {
     return new CatalogException(code, getMessage(), nextStep, getCause());
   }
 
-  /** For a caller from whom the nearest name to a wrong one may be hidden. */
+  /** For a caller who may not see every name. Even the lack of a suggestion would tell of one. */
   public CatalogException withoutNamesFromTheCatalog() {
     boolean isOfAName =
         switch (code) {
           case REF_NOT_FOUND, NAMESPACE_NOT_FOUND, TABLE_NOT_FOUND, VIEW_NOT_FOUND -> true;
           default -> false;
         };
-    return isOfAName && hint != null && Nearest.isSuggestion(hint) ? withHint(null) : this;
+    return isOfAName ? withHint(null) : this;
   }
 
   public CatalogException withCode(ErrorCode other) {

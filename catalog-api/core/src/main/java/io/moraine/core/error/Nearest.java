@@ -10,18 +10,7 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 public final class Nearest {
   private static final int MAX_CANDIDATES = 20_000;
 
-  private static final String SUGGESTION = "Did you mean '";
-
   private Nearest() {}
-
-  public static String withoutSuggestion(String text) {
-    int at = text.indexOf(SUGGESTION);
-    return at < 0 ? text : text.substring(0, at).strip();
-  }
-
-  static boolean isSuggestion(String hint) {
-    return hint.contains(SUGGESTION);
-  }
 
   /** A hint that suggests the closest candidate, or the fallback if none is close. */
   public static String hint(String typed, Stream<String> candidates, String fallback) {
@@ -41,7 +30,7 @@ public final class Nearest {
         .limit(MAX_CANDIDATES)
         .filter(candidate -> score.applyAsInt(candidate) >= 0)
         .min(Comparator.comparingInt(score))
-        .map(name -> SUGGESTION + name + "'?")
+        .map("Did you mean '%s'?"::formatted)
         .orElse(fallback);
   }
 }

@@ -2,9 +2,8 @@ package io.moraine.core.gc;
 
 import static java.util.Objects.requireNonNull;
 
-import io.moraine.core.merge.Picks;
 import io.moraine.core.revision.Fence;
-import io.moraine.core.revision.Sights;
+import io.moraine.core.revision.Origins;
 import io.moraine.versionstore.VersionStore;
 import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.Commit;
@@ -121,7 +120,7 @@ final class Roots {
   private void keepRebased(Hash tip, Holder holder, BiConsumer<Holder, Hash> keep) {
     Hash id = tip;
     while (!fence.isExpired(id)
-        && commit(id).info().properties().containsKey(Picks.PICKED_PROPERTY)
+        && commit(id).info().properties().containsKey(Origins.PICKED_FROM)
         && commit(id).timeMillis() > cutoffOf(holder.ref())) {
       id = commit(id).parents().get(0);
       keep.accept(holder, id);
@@ -133,7 +132,7 @@ final class Roots {
    * ref.
    */
   private void keepIfSpecial(Commit commit, BiConsumer<Holder, Hash> keep) {
-    String target = commit.info().properties().get(Sights.PREVIEW_FOR);
+    String target = commit.info().properties().get(Origins.PREVIEW_FOR);
     if (commit.parents().isEmpty()) {
       keep.accept(Holder.NONE, commit.id());
     } else if (target != null && commit.timeMillis() > cutoffOf(target)) {

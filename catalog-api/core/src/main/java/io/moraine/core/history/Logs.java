@@ -48,8 +48,11 @@ public final class Logs {
         resume(paging, Decoder::hash, history::findCommit)
             .orElseGet(() -> List.of(sight.commit().id()));
     Scope scope = scopeAt(sight, start.stream());
-    return page(history.commits().log(start, paging.limit()), Encoder::hash)
-        .map(commit -> sights.shown(scope, commit));
+    Graph.LogPage<Hash, Commit> found = history.commits().log(start, paging.limit());
+    if (start.stream().allMatch(id -> sights.isBehind(sight, history.commits().get(id)))) {
+      sights.noteBehind(sight, found.rest());
+    }
+    return page(found, Encoder::hash).map(commit -> sights.shown(scope, commit));
   }
 
   /** The commits that changed one table or view. No other commit is read. */

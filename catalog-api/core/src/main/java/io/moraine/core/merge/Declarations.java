@@ -1,9 +1,12 @@
 package io.moraine.core.merge;
 
+import io.moraine.core.access.Access;
+import io.moraine.core.access.Privilege;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Lake;
 import io.moraine.core.error.CatalogException;
+import io.moraine.core.revision.Sight;
 import io.moraine.format.merge.MergeInput;
 import io.moraine.format.merge.MergeInput.Purpose;
 import io.moraine.format.merge.Rule;
@@ -21,12 +24,14 @@ import org.apache.iceberg.expressions.Expressions;
 final class Declarations {
   private final History history;
   private final Lake source;
+  private final Access access;
   private final Workbench.Attempt attempt;
   private final Versions versions;
 
-  Declarations(History history, Lake source, Workbench.Attempt attempt) {
+  Declarations(History history, Sight source, Workbench.Attempt attempt) {
     this.history = history;
-    this.source = source;
+    this.source = source.lake();
+    this.access = source.access();
     this.attempt = attempt;
     this.versions = attempt.versions();
   }
@@ -61,6 +66,8 @@ final class Declarations {
   }
 
   private void reading(Entry ours, Runnable check) {
+    // On the target it may have moved out of sight, where a filter could probe for its values.
+    access.require(Privilege.READ, attempt.draft().branch().name().value(), ours.name().parent());
     try {
       check.run();
     } catch (WarehouseException e) {

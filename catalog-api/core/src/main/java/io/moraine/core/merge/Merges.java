@@ -67,7 +67,7 @@ public final class Merges {
           // While the target only moves forward, an older merge base merely gives more candidates.
           Optional<Set<UUID>> ids =
               branch.lineage() == target.lineage() ? candidates : candidates(branch, source);
-          ids.ifPresent(found -> plan(found, source, options, attempt));
+          ids.ifPresent(found -> plan(found, sight, options, attempt));
           attempt.draft().describe("Merge %s into %s".formatted(options.source(), branch.name()));
           attempt.draft().setProperty("merge-source", options.source());
           // With nothing to do, the same merge may have landed while this one waited.
@@ -97,9 +97,10 @@ public final class Merges {
   }
 
   private void plan(
-      Set<UUID> candidates, Lake source, MergeOptions options, Workbench.Attempt attempt) {
+      Set<UUID> candidates, Sight sight, MergeOptions options, Workbench.Attempt attempt) {
+    Lake source = sight.lake();
     Map<UUID, MergeSide> resolved = Workbench.resolvedIds(options, attempt.draft().head(), source);
-    new Declarations(history, source, attempt).check(options, resolved.keySet());
+    new Declarations(history, sight, attempt).check(options, resolved.keySet());
     Isolation isolation = requireNonNullElse(options.isolation(), Isolation.PARTITION);
     List<Runnable> tasks = new ArrayList<>();
     for (UUID id :

@@ -57,9 +57,8 @@ record Permit(Sight source, String target, Purpose purpose) {
     if (source.access().isAdministrator()) {
       return;
     }
-    plan.steps().stream()
-        .filter(step -> step.action() != MergeStep.Action.UNCHANGED)
-        .forEach(this::check);
+    // A step that changes nothing still marks the source's changes as merged, for good.
+    plan.steps().forEach(this::check);
     for (MergeConflict conflict : plan.conflicts()) {
       requireReadable(conflict.kind().namespaceOf(conflict.name()));
     }
@@ -78,9 +77,14 @@ record Permit(Sight source, String target, Purpose purpose) {
                     .map(Permit::namespaceOf))
             .distinct()
             .toList();
-    if (purpose == Purpose.UPDATE_OWN) {
+    boolean choosesSide =
+        step.action() == MergeStep.Action.OURS || step.action() == MergeStep.Action.THEIRS;
+    if (purpose == Purpose.UPDATE_OWN && !choosesSide) {
       // A version under a hidden name must not flow into one that can be read.
-      if (step.isLive() && readable().covers(arriving) && step.action() != MergeStep.Action.TAKEN) {
+      if (step.isLive()
+          && readable().covers(arriving)
+          && step.action() != MergeStep.Action.TAKEN
+          && step.action() != MergeStep.Action.UNCHANGED) {
         namespaces.forEach(this::requireReadable);
       }
     } else if (!isOnTheWay(step)) {
@@ -93,7 +97,7 @@ record Permit(Sight source, String target, Purpose purpose) {
   private boolean isOnTheWay(MergeStep step) {
     Entry theirs = step.theirs();
     return step.kind() == EntryKind.NAMESPACE
-        && !step.wasLive()
+        && (!step.wasLive() || step.action() == MergeStep.Action.UNCHANGED)
         && theirs != null
         && theirs.isLive()
         && theirs.properties().isEmpty()

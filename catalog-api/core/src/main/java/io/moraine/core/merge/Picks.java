@@ -8,9 +8,9 @@ import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.Lake;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.ref.ExpectedCommit;
+import io.moraine.core.revision.Origins;
 import io.moraine.core.revision.Revisions;
 import io.moraine.core.revision.Sight;
-import io.moraine.core.revision.Sights;
 import io.moraine.core.write.Clearance;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.Draft;
@@ -35,16 +35,14 @@ import java.util.function.Consumer;
 
 /** Revert, cherry-pick and rebase: single commits, on the engine that merges. */
 public final class Picks {
-  /** The commit property that names the commit which a pick or a rebase made again. */
-  public static final String PICKED_PROPERTY = "picked-from";
 
   /** Properties that say how a commit itself passed the gate. */
   private static final Set<String> OF_ONE_COMMIT =
       Set.of(
           Auditor.CHECKS_PROPERTY,
           Clearance.OVERRIDE_PROPERTY,
-          Sights.PREVIEW_FOR,
-          Sights.PREVIEW_OF);
+          Origins.PREVIEW_FOR,
+          Origins.PREVIEW_OF);
 
   private final History history;
   private final Revisions revisions;
@@ -79,7 +77,7 @@ public final class Picks {
           draft.describe(
               "Revert \"%s\"\n\nThis undoes commit %s."
                   .formatted(commit.info().subject(), commit.id()));
-          draft.setProperty("reverts", commit.id().toString());
+          draft.setProperty(Origins.REVERTS, commit.id().toString());
         });
   }
 
@@ -243,7 +241,7 @@ public final class Picks {
                 draft.setProperty(key, value);
               }
             });
-    draft.setProperty(PICKED_PROPERTY, commit.id().toString());
+    draft.setProperty(Origins.PICKED_FROM, commit.id().toString());
   }
 
   /** The new commit repeats this one's message, so the caller must be able to read all of it. */

@@ -28,7 +28,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -94,11 +97,7 @@ public final class Restores {
               wanted.put(Entry.namespaceId(above), from.require(EntryKind.NAMESPACE, above));
             }
           }
-          return planAll(
-              wanted.values(),
-              ChangeMessage.list(names.stream().map(Name::toString).toList()),
-              from,
-              attempt);
+          return planAll(wanted.values(), () -> restoredOf(names, attempt.plan()), from, attempt);
         });
   }
 
@@ -130,8 +129,15 @@ public final class Restores {
               .forEach(
                   entry ->
                       wanted.put(entry.id(), from.liveById(entry.id()).orElse(dropped(entry))));
-          return planAll(wanted.values(), "the whole catalog", from, attempt);
+          return planAll(wanted.values(), () -> "the whole catalog", from, attempt);
         });
+  }
+
+  /** A message names only what its commit changes, since that decides who may read it. */
+  private static String restoredOf(List<Name> names, MergePlan plan) {
+    Set<Name> changed = plan.steps().stream().map(MergeStep::name).collect(Collectors.toSet());
+    return ChangeMessage.list(
+        names.stream().filter(changed::contains).map(Name::toString).toList());
   }
 
   private static CatalogException notFound(Name name, String revision, Lake from) {
@@ -142,7 +148,7 @@ public final class Restores {
   }
 
   private boolean planAll(
-      Collection<Entry> wanted, String what, Lake from, Workbench.Attempt attempt) {
+      Collection<Entry> wanted, Supplier<String> what, Lake from, Workbench.Attempt attempt) {
     wanted.forEach(
         entry ->
             plan(
@@ -153,7 +159,7 @@ public final class Restores {
                 history));
     attempt
         .draft()
-        .describe("Restore %s from %s".formatted(what, from.commit().id().abbreviated()));
+        .describe("Restore %s from %s".formatted(what.get(), from.commit().id().abbreviated()));
     attempt.draft().setProperty("restored-from", from.commit().id().toString());
     return !attempt.plan().steps().isEmpty();
   }

@@ -69,6 +69,13 @@ public final class RefManager {
   }
 
   public Ref get(Access access, String name) {
+    if (access.scope(Privilege.READ, name).isEmpty()
+        && (!RefName.isValid(name) || Revisions.couldBeCommitId(name))) {
+      // Clients ask this of any revision, to find out whether it is a ref.
+      throw new CatalogException(
+          ErrorCode.REF_NOT_FOUND,
+          "There is no branch or tag '%s' that %s may read".formatted(name, access.principal()));
+    }
     access.requireSome(Privilege.READ, name);
     return revisions.requireRef(name);
   }

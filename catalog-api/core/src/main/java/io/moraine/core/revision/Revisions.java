@@ -166,7 +166,7 @@ public final class Revisions {
                         move.kind()));
   }
 
-  static boolean couldBeCommitId(String text) {
+  public static boolean couldBeCommitId(String text) {
     return COMMIT_PREFIX.matcher(text).matches();
   }
 

@@ -5,19 +5,27 @@ import io.moraine.core.access.Grant;
 import io.moraine.core.access.Privilege;
 import io.moraine.core.access.Scope;
 import io.moraine.core.entry.Entry;
+import io.moraine.core.entry.EntryKind;
+import io.moraine.core.entry.Lake;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
+import io.moraine.core.error.ErrorCode;
 import io.moraine.versionstore.VersionStore;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.Change;
+import io.moraine.versionstore.graph.ChangeRecord;
 import io.moraine.versionstore.graph.Commit;
 import io.moraine.versionstore.graph.CommitInfo;
 import io.moraine.versionstore.graph.History;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +34,6 @@ import org.jspecify.annotations.Nullable;
  * commit that is named by its id has those of every ref whose history it is in.
  */
 public final class Sights {
-  /** The commit property that names the branch for which a preview was made. */
-  public static final String PREVIEW_FOR = "preview-for";
-
-  /** The commit property that names a preview's source, where that is not its second parent. */
-  public static final String PREVIEW_OF = "preview-of";
 
   /** Stands in for a message that may name what the caller may not read. */
   public static final String HIDDEN_MESSAGE = "(hidden: it may concern what you may not read)";
@@ -56,11 +59,23 @@ public final class Sights {
       access.requireSome(Privilege.READ, ref);
       return new Sight(access, revisions.resolve(text), access.scope(Privilege.READ, ref), ref);
     }
-    Revision revision = revisions.resolve(text);
+    Supplier<CatalogException> unknown =
+        () ->
+            access.denial(
+                "a grant of read on a ref or commit '%s', if there is one".formatted(start));
+    Revision revision;
+    try {
+      revision = revisions.resolve(text);
+    } catch (CatalogException e) {
+      throw e.code() == ErrorCode.REF_NOT_FOUND && access.scope(Privilege.READ, ref).isEmpty()
+          ? unknown.get()
+          : e;
+    }
     if (revision.ref().isEmpty()) {
       return byId(access, revision);
+    } else if (access.scope(Privilege.READ, ref).isEmpty()) {
+      throw unknown.get();
     }
-    access.requireSome(Privilege.READ, ref);
     return new Sight(access, revision, access.scope(Privilege.READ, ref), ref);
   }
 
@@ -99,7 +114,16 @@ public final class Sights {
     return scope;
   }
 
-  private boolean isBehind(Sight asked, Commit commit) {
+  /**
+   * Notes commits that were just found behind a revision, so that the next page need not search.
+   */
+  public void noteBehind(Sight asked, List<Hash> commits) {
+    if (!asked.access().readsEverything()) {
+      commits.forEach(commit -> ancestry.noteAncestor(asked.commit().id(), commit));
+    }
+  }
+
+  public boolean isBehind(Sight asked, Commit commit) {
     return asked.access().readsEverything() || ancestry.leadsTo(asked.commit().id(), commit);
   }
 
@@ -122,23 +146,28 @@ public final class Sights {
       return Scope.ALL;
     }
     Scope found = access.scopeEverywhere();
+    // One ref is quicker to search than all that match a pattern.
+    List<Grant> grants =
+        access.grants().stream()
+            .sorted(Comparator.comparing(grant -> !grant.refs().isLiteral()))
+            .toList();
     // A preview is on no ref. It shows what the caller may read of both its target and its source.
     Scope limit = Scope.ALL;
     for (Optional<Commit> next = history.findCommit(id); next.isPresent(); ) {
       Commit commit = next.get();
-      for (Grant grant : access.grants()) {
+      for (Grant grant : grants) {
         if (!found.covers(grant.namespace()) && ancestry.isOnSome(grant.refs(), commit)) {
           found = found.or(limit.and(new Scope(Set.of(grant.namespace()))));
         }
       }
       Map<String, String> properties = commit.info().properties();
-      String target = properties.get(PREVIEW_FOR);
+      String target = properties.get(Origins.PREVIEW_FOR);
       if (target == null) {
         break;
       }
       limit = limit.and(access.scope(Privilege.READ, target));
       next =
-          Optional.ofNullable(properties.get(PREVIEW_OF))
+          Optional.ofNullable(properties.get(Origins.PREVIEW_OF))
               .map(Hash::parse)
               .or(() -> commit.parents().stream().skip(1).findFirst())
               .flatMap(history::findCommit);
@@ -160,30 +189,24 @@ public final class Sights {
     } else if (head == null) {
       throw source.denial(gained.get());
     }
-    for (Commit commit : history.commits().onlyRight(head, source.commit().id())) {
-      if (revisions.fence().isExpired(commit.id())
-          || revisions.fence().isExpired(commit.parents().get(0))) {
-        throw source.denial(gained.get());
+    Lake target = revisions.lake(head);
+    for (UUID id : target.changedIds(source.lake())) {
+      UUID theirs = source.lake().byId(id).orElseThrow().change();
+      List<ChangeRecord> news =
+          target
+              .byId(id)
+              .map(ours -> history.changes().onlyRight(ours.change(), theirs))
+              .orElseGet(() -> history.changes().log(List.of(theirs), Integer.MAX_VALUE).items());
+      for (ChangeRecord record : news) {
+        Entry version = Entry.decode(record.change().value());
+        // What a merge made of two versions is no news beside them.
+        if (record.change().kind() != Change.Kind.MERGE
+            && there.covers(version)
+            && !source.scope().lists(version)) {
+          throw source.denial(version.kind().namespaceOf(version.name()));
+        }
       }
-      // What a merge made of two versions is no news beside them, and they are looked at too.
-      newsOf(commit)
-          .filter(entry -> there.covers(entry) && !source.scope().lists(entry))
-          .findFirst()
-          .ifPresent(
-              entry -> {
-                throw source.denial(entry.kind().namespaceOf(entry.name()));
-              });
     }
-  }
-
-  private Stream<Entry> newsOf(Commit commit) {
-    return revisions
-        .lake(commit.parents().get(0))
-        .changedNames(revisions.lake(commit.id()), Bytes.EMPTY)
-        .flatMap(difference -> Stream.ofNullable(difference.after()))
-        .map(Entry::decode)
-        .filter(
-            entry -> history.changes().get(entry.change()).change().kind() != Change.Kind.MERGE);
   }
 
   /** The commit, without its message and properties if they may name what is out of scope. */
@@ -199,13 +222,37 @@ public final class Sights {
             CommitInfo.of(commit.info().author(), HIDDEN_MESSAGE));
   }
 
-  /** Whether a commit is known to have changed nothing out of scope. */
+  /** Whether neither a commit nor one whose message it repeats is about anything out of scope. */
   public boolean isOpen(Scope scope, Commit commit) {
-    if (scope.isAll() || commit.parents().isEmpty()) {
+    for (Commit next = commit; !scope.isAll(); ) {
+      if (!concernsOnly(scope, next)) {
+        return false;
+      }
+      Map<String, String> properties = next.info().properties();
+      String original =
+          properties.getOrDefault(Origins.PICKED_FROM, properties.get(Origins.REVERTS));
+      if (original == null) {
+        break;
+      }
+      Optional<Commit> found = history.findCommit(Hash.parse(original));
+      if (found.isEmpty()) {
+        return false;
+      }
+      next = found.get();
+    }
+    return true;
+  }
+
+  private boolean concernsOnly(Scope scope, Commit commit) {
+    if (commit.parents().isEmpty()) {
       return true;
     }
+    String cloned = commit.info().properties().get(Origins.CLONED_FROM);
     return !revisions.fence().isExpired(commit.id())
         && !revisions.fence().isExpired(commit.parents().get(0))
+        && (cloned == null
+            || scope.covers(
+                EntryKind.TABLE, Name.parse(cloned.substring(0, cloned.lastIndexOf('@')))))
         && changedBy(commit).allMatch(scope::lists);
   }
 

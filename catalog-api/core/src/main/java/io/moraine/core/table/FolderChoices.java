@@ -6,6 +6,8 @@ import io.moraine.core.access.Privilege;
 import io.moraine.core.entry.Name;
 import io.moraine.format.storage.TableFolders;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 
 /**
@@ -14,6 +16,22 @@ import org.apache.iceberg.TableMetadata;
  */
 final class FolderChoices {
   private static final Grant NEEDED = new Grant(Privilege.WRITE, Grant.ALL_REFS, Name.TOP);
+
+  /** What decides where a table's or view's files are. */
+  record Placement(String location, Map<String, String> properties) {
+    static Placement of(TableMetadata table) {
+      return new Placement(table.location(), table.properties());
+    }
+
+    TableFolders folders() {
+      return TableFolders.of(location, properties);
+    }
+
+    /** As they are written, whether or not the catalog can use them. */
+    Stream<String> paths() {
+      return TableFolders.PATH_PROPERTIES.stream().map(properties::get).filter(Objects::nonNull);
+    }
+  }
 
   private FolderChoices() {}
 
@@ -26,8 +44,19 @@ final class FolderChoices {
   }
 
   /** Lets anyone stay within the folders that the table had, or that were allocated for it. */
-  static void check(Access access, TableFolders had, TableFolders wanted) {
-    if (!wanted.own().stream().allMatch(had::owns)
+  static void check(Access access, Placement before, Placement after) {
+    TableFolders had = before.folders();
+    TableFolders wanted = after.folders();
+    // An engine may make sense of a path that the catalog refuses.
+    boolean hasOddPath =
+        after
+            .paths()
+            .anyMatch(
+                path ->
+                    before.paths().noneMatch(path::equals)
+                        && TableFolders.of(path, Map.of()).own().isEmpty());
+    if (hasOddPath
+        || !wanted.own().stream().allMatch(had::owns)
         || !wanted.inherited().stream().allMatch(had::contains)) {
       requireFreeChoice(access);
     }

@@ -49,10 +49,15 @@ public final class Relations {
   public record Located(Entry entry, Hash commit) {}
 
   public Located locate(Access access, EntryKind kind, String revision, Name name) {
-    Sight sight = revisions.sights().look(access, revision);
     int at = name.last().indexOf('@');
+    Sight sight;
     if (at <= 0) {
+      sight = revisions.sights().look(access, revision);
       return new Located(sight.require(kind, name).require(kind, name), sight.commit().id());
+    }
+    if (access.readsEverything()) {
+      // An unknown revision is an error, though it takes no part and so needs no grant.
+      revisions.resolve(revision);
     }
     try {
       sight = revisions.sights().look(access, name.last().substring(at + 1));

@@ -11,6 +11,8 @@ import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
+import io.moraine.core.revision.Origins;
+import io.moraine.core.table.FolderChoices.Placement;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.Draft;
 import io.moraine.core.write.FileWorkers;
@@ -23,7 +25,6 @@ import io.moraine.format.metadata.MetadataFile;
 import io.moraine.format.metadata.MetadataFiles;
 import io.moraine.format.metadata.TableEditor;
 import io.moraine.format.storage.Locations;
-import io.moraine.format.storage.TableFolders;
 import io.moraine.format.storage.Warehouse;
 import io.moraine.versionstore.graph.Commit;
 import java.util.ArrayList;
@@ -169,7 +170,7 @@ public final class Tables {
           draft.create(
               EntryKind.TABLE, id, name, Content.Metadata.ofTable(draft.wrote(files.write(clone))));
           draft.describe("Clone table %s as %s".formatted(source, name));
-          draft.setProperty("cloned-from", source + "@" + lake.commit().id());
+          draft.setProperty(Origins.CLONED_FROM, source + "@" + lake.commit().id());
           return id;
         };
     return committer
@@ -259,8 +260,7 @@ public final class Tables {
       WriteContext context, TableMetadata before, UpdateTableRequest request) {
     TableMetadata after = editor.apply(before, request);
     if (!context.caller().access().isAdministrator()) {
-      FolderChoices.check(
-          context.caller().access(), TableFolders.of(before), TableFolders.of(after));
+      FolderChoices.check(context.caller().access(), Placement.of(before), Placement.of(after));
     }
     return FolderChoices.keepingFolders(before, after);
   }
@@ -269,7 +269,7 @@ public final class Tables {
       WriteContext context, String allocated, Function<String, TableMetadata> create) {
     TableMetadata table = create.apply(allocated);
     FolderChoices.check(
-        context.caller().access(), TableFolders.of(allocated, Map.of()), TableFolders.of(table));
+        context.caller().access(), new Placement(allocated, Map.of()), Placement.of(table));
     return table;
   }
 

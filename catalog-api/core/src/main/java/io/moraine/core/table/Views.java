@@ -5,6 +5,7 @@ import io.moraine.core.entry.Content;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Name;
+import io.moraine.core.table.FolderChoices.Placement;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.Draft;
 import io.moraine.core.write.WriteContext;
@@ -12,7 +13,6 @@ import io.moraine.format.metadata.MetadataFile;
 import io.moraine.format.metadata.MetadataFiles;
 import io.moraine.format.metadata.TableEditor;
 import io.moraine.format.metadata.ViewEditor;
-import io.moraine.format.storage.TableFolders;
 import io.moraine.format.storage.Warehouse;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +61,7 @@ public final class Views {
           String allocated = warehouse.allocate(name.parent().parts(), name.last(), id);
           ViewMetadata view = ViewEditor.create(request, id, allocated);
           FolderChoices.check(
-              context.caller().access(), TableFolders.of(allocated, Map.of()), foldersOf(view));
+              context.caller().access(), new Placement(allocated, Map.of()), foldersOf(view));
           MetadataFile<ViewMetadata> file = write(draft, view, null);
           draft.create(EntryKind.VIEW, id, name, Content.Metadata.ofView(file));
           draft.describe("Create view " + name);
@@ -113,8 +113,8 @@ public final class Views {
         });
   }
 
-  private static TableFolders foldersOf(ViewMetadata view) {
-    return TableFolders.of(view.location(), view.properties());
+  private static Placement foldersOf(ViewMetadata view) {
+    return new Placement(view.location(), view.properties());
   }
 
   private void checkNew(Draft draft, Name name) {

@@ -11,8 +11,8 @@ import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
 import io.moraine.core.revision.Fence;
+import io.moraine.core.revision.Origins;
 import io.moraine.core.revision.Revisions;
-import io.moraine.core.revision.Sights;
 import io.moraine.format.metadata.MetadataFiles;
 import io.moraine.format.storage.WarehouseException;
 import io.moraine.versionstore.VersionStore;
@@ -137,9 +137,9 @@ public final class Committer {
 
   /** Stores a draft as a commit that no branch has, and leaves it empty. */
   public Hash setAside(Draft draft, WriteContext context, Hash source) {
-    draft.setProperty(Sights.PREVIEW_FOR, draft.branch().name().value());
+    draft.setProperty(Origins.PREVIEW_FOR, draft.branch().name().value());
     if (!draft.hasParent(source)) {
-      draft.setProperty(Sights.PREVIEW_OF, source.toString());
+      draft.setProperty(Origins.PREVIEW_OF, source.toString());
     }
     Commit preview =
         store

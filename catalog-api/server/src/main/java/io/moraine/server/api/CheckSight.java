@@ -9,10 +9,10 @@ import io.moraine.core.access.Scope;
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
-import io.moraine.core.error.Nearest;
 import io.moraine.core.policy.Check;
 import io.moraine.versionstore.encoding.Hash;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 record CheckSight(Access access, String branch, Scope scope, List<Check> defined) {
   private static final String HIDDEN = "The details may concern tables that you may not read";
+
+  /** What follows a missing table's name is the nearest in the whole catalog. */
+  private static final Pattern SUGGESTION = Pattern.compile("(?s)(?<= does not exist\\.) .*");
 
   /** For a state that was published, or else would have come of a source commit. */
   static CheckSight of(Catalog catalog, Access access, String branch, @Nullable Hash source) {
@@ -77,7 +80,7 @@ record CheckSight(Access access, String branch, Scope scope, List<Check> defined
         result.status(),
         result.table(),
         result.count(),
-        Nearest.withoutSuggestion(result.message()),
+        SUGGESTION.matcher(result.message()).replaceFirst(""),
         result.columns(),
         result.rows(),
         sqlOf(result),

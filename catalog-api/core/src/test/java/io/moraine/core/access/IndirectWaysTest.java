@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
-import io.moraine.core.error.ErrorCode;
 import io.moraine.core.merge.MergeOptions;
 import io.moraine.core.merge.MergeSide;
 import io.moraine.core.rows.Rows;
@@ -20,8 +19,8 @@ import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.junit.jupiter.api.Test;
 
-/** Sequences of ordinary requests that get past a grant, or are denied in spite of one. */
-class ReviewTest extends SharedLake {
+/** Ordinary requests whose side effects, messages or errors could get past a grant. */
+class IndirectWaysTest extends SharedLake {
   private static final Access ANN = ann("read main db", "write dev/* db");
 
   /** All that a caller who does not read everything learns from a request. */
@@ -33,16 +32,7 @@ class ReviewTest extends SharedLake {
     }
   }
 
-  private static void unlessDenied(Runnable requests) {
-    try {
-      requests.run();
-    } catch (CatalogException e) {
-      assertThat(e.code()).isEqualTo(ErrorCode.PERMISSION_DENIED);
-    }
-  }
-
   private void publish(Access access, String branch) {
-    lake.table(branch, ORDERS).append(row(2, "a", "new"));
     catalog.merges().merge(on("main", access), MergeOptions.of(branch));
   }
 
@@ -53,15 +43,13 @@ class ReviewTest extends SharedLake {
     lake.table("payroll", SALARIES).append(row(2, "a", "raise"));
     branch(access, "dev/a", "main");
 
-    unlessDenied(
-        () -> {
-          catalog
-              .merges()
-              .merge(
-                  on("dev/a", access),
-                  MergeOptions.of("payroll").resolving(SALARIES, MergeSide.OURS));
-          publish(access, "dev/a");
-        });
+    MergeOptions discarding = MergeOptions.of("payroll").resolving(SALARIES, MergeSide.OURS);
+    assertDenied(
+        "merge on the ref dev/a in the namespace hr",
+        () -> catalog.merges().merge(on("dev/a", access), discarding));
+    lake.merge(discarding, "dev/a");
+    lake.table("dev/a", ORDERS).append(row(2, "a", "new"));
+    assertDenied("merge on the ref main in the namespace hr", () -> publish(access, "dev/a"));
 
     var status = lake.merge("payroll", "main").status();
     assertThat(lake.table("main", SALARIES).rows()).as("after %s", status).hasSize(2);
@@ -76,7 +64,8 @@ class ReviewTest extends SharedLake {
     branch(access, "dev/a", "payroll");
     catalog.relations().drop(on("dev/a", access), EntryKind.TABLE, bonuses);
 
-    unlessDenied(() -> publish(access, "dev/a"));
+    lake.table("dev/a", ORDERS).append(row(2, "a", "new"));
+    assertDenied("merge on the ref main in the namespace hr", () -> publish(access, "dev/a"));
 
     var status = lake.merge("payroll", "main").status();
     assertThat(catalog.revisions().lake("main").find(EntryKind.TABLE, bonuses))
@@ -149,7 +138,7 @@ class ReviewTest extends SharedLake {
     branch(ANN, "dev/a", "main");
     assertThat(catalog.logs().commit(ANN, "dev/a").info().toString()).doesNotContain("salaries");
 
-    unlessDenied(() -> catalog.picks().rebase(on("dev/a", ANN), MergeOptions.of("dev/base")));
+    catalog.picks().rebase(on("dev/a", ANN), MergeOptions.of("dev/base"));
 
     assertThat(catalog.logs().commit(ANN, "dev/a").info().toString()).doesNotContain("salaries");
   }
