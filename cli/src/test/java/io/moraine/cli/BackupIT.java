@@ -18,7 +18,7 @@ import io.moraine.client.backup.BackupWriter;
 import io.moraine.testkit.ChildProcess;
 import io.moraine.testkit.Exit;
 import io.moraine.testkit.MoraineServer;
-import io.moraine.testkit.Project;
+import io.moraine.testkit.PackagedProgram;
 import io.moraine.testkit.Receiver;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -29,7 +29,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -209,9 +208,7 @@ class BackupIT {
   }
 
   private static Exit restore(Path file, Path data, String... more) {
-    Path jar = Project.root().resolve("catalog-api/server/target/quarkus-app/quarkus-run.jar");
-    List<String> command = new ArrayList<>();
-    command.addAll(List.of(Project.java().toString(), "-XX:TieredStopAtLevel=1", "-jar", jar + ""));
+    List<String> command = PackagedProgram.SERVER.command();
     command.addAll(List.of("admin", "restore", file.toString(), "--data", data.toString()));
     command.addAll(List.of(more));
     return ChildProcess.run(command, Map.of());

@@ -115,9 +115,7 @@ public final class MoraineServer implements AutoCloseable {
   public static final class Builder {
     private final Path data;
     private final List<String> prefix = new ArrayList<>();
-    // Tests end before the optimizing compiler pays off.
-    private final List<String> jvmOptions =
-        new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    private final List<String> jvmOptions = PackagedProgram.SERVER.jvmOptions();
     private final List<String> flags = new ArrayList<>();
     private final Map<String, String> environment = new HashMap<>();
     private int port;

@@ -1,6 +1,5 @@
 package io.moraine.server.operations;
 
-import io.moraine.core.error.Limits;
 import java.time.Duration;
 
 /**
@@ -12,7 +11,7 @@ import java.time.Duration;
 public record OperationsSettings(
     LogSettings logs, Capacity capacity, Duration shutdownDelay, Duration shutdownTimeout) {
   /** Runs before Quarkus starts. */
-  public void configureQuarkus(Limits limits) {
+  public void configureQuarkus() {
     logs.configureQuarkus();
     capacity.configureQuarkus();
     // ShutdownGuard has waited for the requests by then. This is for the last probes.

@@ -2,10 +2,12 @@ package io.moraine.server.records;
 
 import io.moraine.client.backup.BackupHeader;
 import io.moraine.core.error.CatalogException;
+import io.moraine.format.storage.Locations;
 import io.moraine.versionstore.VersionStore;
 import io.moraine.versionstore.postgres.PostgresStorage;
 import io.moraine.versionstore.postgres.PostgresUrl;
 import io.moraine.versionstore.storage.Storage;
+import java.io.File;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -198,6 +200,12 @@ public final class PostgresCatalog implements AutoCloseable {
   private void checkWarehouse(String warehouse, @Nullable String previous) throws SQLException {
     String stored = values("select warehouse from moraine_catalog").get(0);
     if (stored.equals(warehouse)) {
+      if (Locations.isLocal(warehouse) && isEmptyHere(warehouse) && hasLiveServer()) {
+        throw CatalogException.invalid(
+                "The warehouse %s is empty on this machine, though another server is using it"
+                    .formatted(warehouse))
+            .withHint("Mount the same folder on every machine, or use a bucket.");
+      }
       return;
     }
     if (!stored.equals(previous)) {
@@ -207,13 +215,23 @@ public final class PostgresCatalog implements AutoCloseable {
               "Give every server the same --warehouse. To change it, stop them all, and start one"
                   + " with --previous-warehouse and --allow-location for the old one.");
     }
-    if (!values("select 1 from moraine_leases where expires > now()").isEmpty()) {
+    if (hasLiveServer()) {
       throw CatalogException.invalid(
               "The warehouse cannot change while a server uses %s".formatted(stored))
           .withHint(
               "Stop every server first. One that was killed counts until its lease has run out.");
     }
     execute("update moraine_catalog set warehouse = ?", warehouse);
+  }
+
+  private boolean hasLiveServer() throws SQLException {
+    return !values("select 1 from moraine_leases where expires > now()").isEmpty();
+  }
+
+  /** A server marks the warehouse before it takes its lease. */
+  private static boolean isEmptyHere(String folder) {
+    String[] names = new File(folder.substring("file://".length())).list();
+    return names == null || names.length == 0;
   }
 
   private PostgresDatabase migrate(Migrations migrations) throws SQLException {

@@ -112,7 +112,7 @@ public final class Server implements QuarkusApplication {
       Listener listener, ServerSettings settings, Database database) {
     System.setProperty("quarkus.datasource.jdbc.url", database.url());
     listener.configureQuarkus();
-    settings.operations().configureQuarkus(settings.catalog().limits());
+    settings.operations().configureQuarkus();
     // Quarkus would refuse a malformed URL without saying why. RequestForms does say.
     System.setProperty("vertx.disableURIValidation", "true");
   }

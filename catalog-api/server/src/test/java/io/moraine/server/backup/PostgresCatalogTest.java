@@ -125,6 +125,18 @@ class PostgresCatalogTest {
   }
 
   @Test
+  void aFolderThatIsNotTheOneThatTheOthersUseIsRefused() throws IOException {
+    String warehouse = "file://" + folder;
+    PostgresCatalog.open(url, Source.ZOO, warehouse, null);
+    sql("insert into moraine_leases values ('a', 'a', now() + interval '1 hour')");
+    assertThatThrownBy(() -> PostgresCatalog.open(url, Source.ZOO, warehouse, null))
+        .hasMessageContaining("is empty on this machine");
+
+    Files.createDirectory(folder.resolve("moraine-0123abcd"));
+    PostgresCatalog.open(url, Source.ZOO, warehouse, null);
+  }
+
+  @Test
   void anotherProgramsTablesAreLeftAloneAndASchemaOfItsOwnServes() {
     sql("create table accounts (id int); create schema lake");
     assertThatThrownBy(() -> open(Source.ZOO))
