@@ -12,6 +12,11 @@
   <artifactId>moraine-cli</artifactId>
   <description>The command line.</description>
 
+  <properties>
+    <test.forks>1</test.forks>
+    <test.parallel>true</test.parallel>
+  </properties>
+
   <dependencies>
     <!-- First on the class path: it cannot be archived, so every jar before it is opened to find it. -->
     <dependency>

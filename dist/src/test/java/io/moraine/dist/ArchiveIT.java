@@ -215,7 +215,7 @@ class ArchiveIT {
 
   /** Root may write to a read-only folder, so the test looks for itself. */
   private static String installedFiles() {
-    return succeed("ls -liR 'my programs'");
+    return succeed("ls -liR 'my programs' | grep -v '^total '");
   }
 
   private static String succeed(String script) {
