@@ -12,6 +12,11 @@
   <artifactId>moraine-format</artifactId>
   <description>One Iceberg table or view at a time. Knows nothing of branches.</description>
 
+  <properties>
+    <test.forks>1</test.forks>
+    <test.parallel>true</test.parallel>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.iceberg</groupId>

@@ -12,12 +12,12 @@ import org.apache.iceberg.io.SeekableInputStream;
  * Refuses a file that ends before the length that its manifest or manifest list states. Avro would
  * read it as a whole file with fewer records.
  */
-final class WholeFiles extends ForwardingFileIO {
+public final class WholeFiles extends ForwardingFileIO {
   private static final long serialVersionUID = 1;
 
   private final FileIO io;
 
-  WholeFiles(FileIO io) {
+  public WholeFiles(FileIO io) {
     this.io = io;
   }
 
