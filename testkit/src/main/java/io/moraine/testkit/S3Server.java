@@ -9,18 +9,23 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * SeaweedFS as an S3 server on loopback, with one bucket. It refuses requests that are not signed
- * with the keys in {@link #fileIoProperties}.
+ * SeaweedFS as an S3 server on loopback, with one bucket and STS. It refuses requests that are not
+ * signed with the keys in {@link #fileIoProperties}.
  */
 public final class S3Server implements AutoCloseable {
   public static final String BUCKET = "lake";
+
+  /** A role that may do everything, so that only a session's own policy restricts it. */
+  public static final String ROLE = "arn:aws:iam::role/engines";
 
   private static final String HOST = "127.0.0.1";
   private static final String ACCESS_KEY = "moraine-test";
@@ -33,6 +38,21 @@ public final class S3Server implements AutoCloseable {
         "actions": ["Admin", "Read", "Write", "List", "Tagging"]}]}
       """
           .formatted(ACCESS_KEY, SECRET_KEY);
+  private static final String IAM =
+      """
+      {"sts": {"tokenDuration": "1h", "maxSessionLength": "12h", "issuer": "test", "signingKey": "%s"},
+       "policy": {"defaultEffect": "Deny"},
+       "roles": [{"roleName": "engines", "roleArn": "%s", "attachedPolicies": ["all"],
+         "trustPolicy": {"Version": "2012-10-17", "Statement": [
+           {"Effect": "Allow", "Principal": "*", "Action": ["sts:AssumeRole"]}]}}],
+       "policies": [{"name": "all", "document": {"Version": "2012-10-17", "Statement": [
+         {"Effect": "Allow", "Action": ["s3:*"], "Resource": ["*"]}]}}]}
+      """;
+
+  /** SeaweedFS would make an administrator of the dummy keys that every test process has. */
+  private static final Map<String, String> NO_KEYS =
+      Map.of("AWS_ACCESS_KEY_ID", "", "AWS_SECRET_ACCESS_KEY", "");
+
   private static final List<String> SERVICES = List.of("master", "volume", "filer", "s3");
   private static final int PROBE_TIMEOUT_MILLIS = 30_000;
 
@@ -45,8 +65,13 @@ public final class S3Server implements AutoCloseable {
     this.weed = weed;
     this.folder = Files.createDirectories(folder).toAbsolutePath();
     Files.writeString(folder.resolve("identities.json"), IDENTITIES);
+    byte[] signingKey = new byte[32];
+    new SecureRandom().nextBytes(signingKey);
+    Files.writeString(
+        folder.resolve("iam.json"),
+        IAM.formatted(Base64.getEncoder().encodeToString(signingKey), ROLE));
     ports = freePorts();
-    process = ChildProcess.start(command(), Map.of());
+    process = ChildProcess.start(command(), NO_KEYS);
     awaitReady();
   }
 
@@ -90,7 +115,7 @@ public final class S3Server implements AutoCloseable {
   /** Starts again with the same objects and ports. */
   public void restart() {
     process.kill();
-    process = ChildProcess.start(command(), Map.of());
+    process = ChildProcess.start(command(), NO_KEYS);
     awaitReady();
   }
 
@@ -129,6 +154,7 @@ public final class S3Server implements AutoCloseable {
                 "-volume.minFreeSpace=64MiB",
                 "-s3",
                 "-s3.port.iceberg=0",
+                "-s3.iam.config=" + folder.resolve("iam.json"),
                 "-s3.config=" + folder.resolve("identities.json")));
     ports.forEach((flag, port) -> command.add("-" + flag + "=" + port));
     return command;
