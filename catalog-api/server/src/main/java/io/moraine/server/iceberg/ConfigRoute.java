@@ -29,7 +29,12 @@ import org.apache.iceberg.rest.responses.ConfigResponse;
 public final class ConfigRoute {
   /** Read off the routes themselves, so that the list cannot promise what is not there. */
   private static final List<Endpoint> ENDPOINTS =
-      Stream.of(NamespaceRoutes.class, TableRoutes.class, ViewRoutes.class)
+      Stream.of(
+              NamespaceRoutes.class,
+              TableRoutes.class,
+              ViewRoutes.class,
+              ScanRoutes.class,
+              StorageRoutes.class)
           .flatMap(routes -> Arrays.stream(routes.getMethods()))
           .flatMap(ConfigRoute::endpointOf)
           .sorted(Comparator.comparing(Endpoint::path).thenComparing(Endpoint::httpMethod))

@@ -15,6 +15,7 @@ import io.moraine.core.write.WriteContext;
 import io.moraine.server.http.Callers;
 import io.moraine.server.http.PercentEncoding;
 import io.moraine.server.http.RequestBodies;
+import io.moraine.server.storage.Delegation;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
@@ -31,6 +32,7 @@ import org.apache.iceberg.rest.requests.CommitTransactionRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.apache.iceberg.rest.responses.ListTablesResponse;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /**
  * One request to {@code /iceberg/v1/{prefix}/namespaces/{namespace}/tables/{table}} or a part of
@@ -40,6 +42,7 @@ final class IcebergCall {
   private static final int PREFIX_SEGMENT = 3;
   private static final int NAMESPACE_SEGMENT = 5;
   private static final int NAME_SEGMENT = 7;
+  private static final int PLAN_ID_SEGMENT = 9;
   private static final int DEFAULT_PAGE_SIZE = 1000;
   private static final Pattern IDEMPOTENCY_KEY = Pattern.compile("[!-~]{1,255}");
 
@@ -78,6 +81,33 @@ final class IcebergCall {
 
   Name name() {
     return namespace().child(decoded(NAME_SEGMENT));
+  }
+
+  RoutingContext http() {
+    return http;
+  }
+
+  String planId() {
+    return decoded(PLAN_ID_SEGMENT);
+  }
+
+  /** The path of a table on this revision, relative to the catalog's URI. */
+  String pathOf(Name table) {
+    return "v1/%s/namespaces/%s/tables/%s"
+        .formatted(
+            Prefixes.of(revision()),
+            SdkHttpUtils.urlEncode(String.join("\u001f", table.parent().parts())),
+            SdkHttpUtils.urlEncode(table.last()));
+  }
+
+  /** The kinds of storage access that the client can use. */
+  List<Delegation> delegations() {
+    return Delegation.listedIn(
+        String.join(",", http.request().headers().getAll("X-Iceberg-Access-Delegation")));
+  }
+
+  ObjectNode json() {
+    return requireNonNull(body);
   }
 
   Optional<String> query(String name) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -12,13 +13,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.format.metadata.MetadataFile;
+import io.moraine.server.operations.MemoryShare;
+import io.moraine.server.storage.Offer;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.iceberg.exceptions.UnprocessableEntityException;
 import org.apache.iceberg.rest.RESTRequest;
 import org.apache.iceberg.rest.RESTSerializers;
+import org.apache.iceberg.util.JsonUtil;
 
 /** The JSON of Iceberg's REST types. */
 final class IcebergJson {
@@ -66,13 +71,43 @@ final class IcebergJson {
 
   /** The reply of a load, create or commit. The metadata is sent as it is, not encoded again. */
   static Response.ResponseBuilder ok(MetadataFile<?> file) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream(file.json().length + 512);
+    return ok(file, Offer.NONE);
+  }
+
+  static Response.ResponseBuilder ok(MetadataFile<?> file, Offer offer) {
+    MemoryShare.reserveReply(file.json().length);
+    byte[] rest = objectOf(offer::writeFields);
+    ByteArrayOutputStream out = new ByteArrayOutputStream(file.json().length + rest.length + 512);
     out.writeBytes("{\"metadata-location\":".getBytes(UTF_8));
     out.writeBytes(toBytes(file.location()));
     out.writeBytes(",\"metadata\":".getBytes(UTF_8));
     out.writeBytes(file.json());
-    out.writeBytes(",\"config\":{}}".getBytes(UTF_8));
-    return Response.ok(out.toByteArray(), MediaType.APPLICATION_JSON_TYPE);
+    // In place of the other object's opening brace.
+    out.write(',');
+    out.write(rest, 1, rest.length - 1);
+    return reply(out.toByteArray(), offer);
+  }
+
+  /** A reply with these fields, among which the offer may be. */
+  static Response.ResponseBuilder object(Offer offer, JsonUtil.ToJson fields) {
+    return reply(objectOf(fields), offer);
+  }
+
+  private static Response.ResponseBuilder reply(byte[] json, Offer offer) {
+    return Response.ok(json, MediaType.APPLICATION_JSON_TYPE)
+        .header("Cache-Control", offer.hasSecrets() ? "no-store" : null);
+  }
+
+  private static byte[] objectOf(JsonUtil.ToJson fields) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (JsonGenerator out = JsonUtil.factory().createGenerator(bytes)) {
+      out.writeStartObject();
+      fields.generate(out);
+      out.writeEndObject();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
   }
 
   private static byte[] toBytes(Object value) {

@@ -7,6 +7,8 @@ import io.moraine.core.error.CatalogException;
 import io.moraine.core.table.Tables;
 import io.moraine.format.metadata.MetadataFile;
 import io.moraine.server.http.RequestBodies;
+import io.moraine.server.storage.Offer;
+import io.moraine.server.storage.StagedTable;
 import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
 import io.vertx.ext.web.RoutingContext;
@@ -19,31 +21,33 @@ import jakarta.ws.rs.core.Response;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Locale;
-import java.util.UUID;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.metrics.ScanReport;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.apache.iceberg.rest.requests.RegisterTableRequest;
 import org.apache.iceberg.rest.requests.RenameTableRequest;
 import org.apache.iceberg.rest.requests.ReportMetricsRequest;
-import org.apache.iceberg.rest.responses.LoadTableResponse;
 
 /** Tables and transactions. */
 @Path("/iceberg/v1")
 public final class TableRoutes {
   private static final String TABLES = "/{prefix}/namespaces/{namespace}/tables";
-  private static final String TABLE = TABLES + "/{table}";
+  static final String TABLE = TABLES + "/{table}";
   private static final String ALL_SNAPSHOTS = "all";
   private static final String REF_SNAPSHOTS = "refs";
 
   private final Catalog catalog;
   private final RequestBodies bodies;
   private final EngineMetrics metrics;
+  private final Delegations delegations;
 
-  TableRoutes(Catalog catalog, RequestBodies bodies, EngineMetrics metrics) {
+  TableRoutes(
+      Catalog catalog, RequestBodies bodies, EngineMetrics metrics, Delegations delegations) {
     this.catalog = catalog;
     this.bodies = bodies;
     this.metrics = metrics;
+    this.delegations = delegations;
   }
 
   @GET
@@ -64,13 +68,20 @@ public final class TableRoutes {
     CreateTableRequest request = call.body(CreateTableRequest.class);
     Name name = call.namespace().child(request.name());
     if (request.stageCreate()) {
-      return IcebergJson.ok(
-          LoadTableResponse.builder()
-              .withTableMetadata(
-                  catalog.tables().stageCreate(call.context(), name, request, UUID.randomUUID()))
-              .build());
+      StagedTable staged = StagedTable.of(request);
+      TableMetadata table =
+          catalog.tables().stageCreate(call.context(), name, request, staged.idFor(call.access()));
+      Offer offer = delegations.offerForStaged(call, name, table, staged);
+      return IcebergJson.object(
+              offer,
+              out -> {
+                out.writeFieldName("metadata");
+                TableMetadataParser.toJson(table, out);
+                offer.writeFields(out);
+              })
+          .build();
     }
-    return whole(catalog.tables().create(call.context(), name, request));
+    return written(call, name, catalog.tables().create(call.context(), name, request));
   }
 
   @POST
@@ -78,8 +89,8 @@ public final class TableRoutes {
   public Response register(RoutingContext http, InputStream body) {
     IcebergCall call = IcebergCall.of(http, bodies, body);
     RegisterTableRequest request = call.body(RegisterTableRequest.class);
-    return whole(
-        catalog.tables().register(call.context(), call.namespace().child(request.name()), request));
+    Name name = call.namespace().child(request.name());
+    return written(call, name, catalog.tables().register(call.context(), name, request));
   }
 
   @GET
@@ -92,7 +103,8 @@ public final class TableRoutes {
     }
     MetadataFile<TableMetadata> file =
         catalog.tables().load(call.access(), call.revision(), call.name());
-    String tag = entityTag(file, snapshots);
+    Offer offer = delegations.offer(call, call.name(), file.metadata());
+    String tag = entityTag(file, snapshots, offer);
     if (http.request().headers().getAll("If-None-Match").stream()
         .anyMatch(known -> known.contains(tag) || known.equals("*"))) {
       return Response.notModified().header("ETag", tag).build();
@@ -100,7 +112,7 @@ public final class TableRoutes {
     if (snapshots.equals(REF_SNAPSHOTS)) {
       file = withoutUnnamedSnapshots(file);
     }
-    return IcebergJson.ok(file).header("ETag", tag).build();
+    return IcebergJson.ok(file, offer).header("ETag", tag).build();
   }
 
   @HEAD
@@ -114,7 +126,9 @@ public final class TableRoutes {
   @Path(TABLE)
   public Response commit(RoutingContext http, InputStream body) {
     IcebergCall call = IcebergCall.of(http, bodies, body);
-    return whole(
+    return written(
+        call,
+        call.name(),
         catalog.tables().commit(call.context(), new Tables.Update(call.name(), call.commitBody())));
   }
 
@@ -185,15 +199,22 @@ public final class TableRoutes {
     return MetadataFile.servedAs(file.location(), part.discardChanges().build());
   }
 
-  private static Response whole(MetadataFile<TableMetadata> file) {
-    return IcebergJson.ok(file).header("ETag", entityTag(file, ALL_SNAPSHOTS)).build();
+  private Response written(IcebergCall call, Name name, MetadataFile<TableMetadata> file) {
+    Offer offer = delegations.offerAfterWrite(call, name, file.metadata());
+    return IcebergJson.ok(file, offer)
+        .header("ETag", entityTag(file, ALL_SNAPSHOTS, offer))
+        .build();
   }
 
-  /** The size is part of it, as a file's unsafe properties are corrected when it is served. */
-  private static String entityTag(MetadataFile<?> file, String snapshots) {
-    return "\"%s-%s\""
+  /**
+   * The size is part of it, as a file's unsafe properties are corrected when it is served. So is
+   * the offer, or a 304 would leave a client with old credentials.
+   */
+  private static String entityTag(MetadataFile<?> file, String snapshots, Offer offer) {
+    return "\"%s-%s%s\""
         .formatted(
             Hash.of(new Encoder().text(file.location()).number(file.json().length).toBytes()),
-            snapshots);
+            snapshots,
+            offer.version());
   }
 }

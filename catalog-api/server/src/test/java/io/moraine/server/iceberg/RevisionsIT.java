@@ -62,7 +62,7 @@ class RevisionsIT {
     List<String> served = new ArrayList<>();
     for (String path : paths) {
       String url =
-          "/iceberg" + path.replace("{prefix}", rest.prefix()).replaceAll("\\{\\w+}", "missing");
+          "/iceberg" + path.replace("{prefix}", rest.prefix()).replaceAll("\\{[\\w-]+}", "missing");
       for (String method : List.of("GET", "POST", "DELETE")) {
         Reply reply = rest.send(method, url, null);
         if (reply.status() != 405 && !reply.text().contains("There is no route")) {
@@ -75,7 +75,7 @@ class RevisionsIT {
     assertThat(listed).filteredOn(endpoint -> endpoint.startsWith("HEAD")).hasSize(3);
     assertThat(listed)
         .filteredOn(endpoint -> !endpoint.startsWith("HEAD"))
-        .hasSize(21)
+        .hasSize(27)
         .containsExactlyInAnyOrderElementsOf(served);
   }
 
