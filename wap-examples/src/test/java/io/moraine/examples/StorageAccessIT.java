@@ -538,7 +538,7 @@ class StorageAccessIT {
     return lines(
         ChildProcess.run(
             List.of(python, "-c", prelude + code, server.icebergUrl().toString(), mode, namespace),
-            Map.of("TOKEN", writer)));
+            Map.of("TOKEN", writer, "FSSPEC_S3_SKIP_INSTANCE_CACHE", "1")));
   }
 
   private static List<String> moraine(String token, String... arguments) {

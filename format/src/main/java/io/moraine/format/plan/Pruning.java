@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -77,7 +76,7 @@ final class Pruning {
 
   /** What the file's partition leaves undecided, in the client's own names and constants. */
   Expression residual(DataFile file) {
-    var ofSpec = residuals.computeIfAbsent(file.specId(), id -> new IdentityHashMap<>());
+    var ofSpec = residuals.computeIfAbsent(file.specId(), id -> new HashMap<>());
     return replaced(
         query.filter(),
         leaf ->
