@@ -78,10 +78,6 @@ public final class Jobs {
     endListeners.add(listener);
   }
 
-  public Paging.Result<Job> list(@Nullable JobKind kind, @Nullable JobState state, Paging paging) {
-    return list(kind, state, null, paging);
-  }
-
   /** The newest first. */
   public Paging.Result<Job> list(
       @Nullable JobKind kind, @Nullable JobState state, @Nullable String author, Paging paging) {
