@@ -20,6 +20,7 @@
     <module>cli</module>
     <module>dist</module>
     <module>wap-examples</module>
+    <module>fuzz</module>
     <module>architecture-test</module>
   </modules>
 

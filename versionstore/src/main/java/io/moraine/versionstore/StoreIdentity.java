@@ -12,7 +12,8 @@ public record StoreIdentity(UUID id, RefName defaultBranch) {
 
   static StoreIdentity decode(Bytes bytes) {
     Decoder in = Decoder.versioned(bytes, "store identity", VersionStore.FORMAT_VERSION);
-    return in.end(new StoreIdentity(in.uuid(), new RefName(in.text())));
+    return in.end(
+        new StoreIdentity(in.uuid(), in.valid("branch name", () -> new RefName(in.text()))));
   }
 
   Bytes encode() {

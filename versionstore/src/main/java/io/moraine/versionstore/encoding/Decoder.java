@@ -5,9 +5,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -37,11 +39,23 @@ public final class Decoder {
       require(1);
       byte next = buffer.get();
       value |= (next & 0x7FL) << shift;
-      if (next >= 0) {
+      // The encoder ends no longer number with a zero, and has one bit left for a tenth byte.
+      if ((next == 0 && shift > 0) || (next > 1 && shift == Long.SIZE - 1)) {
+        break;
+      } else if (next >= 0) {
         return value;
       }
     }
     throw corrupt("holds an overlong number");
+  }
+
+  /** A number that must be from 0 to {@code max}. */
+  public long numberUpTo(long max) {
+    long value = number();
+    if (value < 0 || value > max) {
+      throw corrupt("holds a number that is out of range");
+    }
+    return value;
   }
 
   public long fixed() {
@@ -61,7 +75,13 @@ public final class Decoder {
   }
 
   public String text() {
-    return bytes().asUtf8();
+    Bytes bytes = bytes();
+    String text = bytes.asUtf8();
+    // Bad bytes become U+FFFD, so only a text with one needs a second look.
+    if (text.indexOf('\uFFFD') >= 0 && !Bytes.utf8(text).equals(bytes)) {
+      throw corrupt("holds text that is not UTF-8");
+    }
+    return text;
   }
 
   public Hash hash() {
@@ -84,7 +104,7 @@ public final class Decoder {
   }
 
   public <T> @Nullable T optional(Function<Decoder, T> reader) {
-    return number() == 0 ? null : reader.apply(this);
+    return numberUpTo(1) == 0 ? null : reader.apply(this);
   }
 
   public <T> List<T> list(Function<Decoder, T> reader) {
@@ -98,10 +118,27 @@ public final class Decoder {
   }
 
   public Map<String, String> textMap() {
-    Map<String, String> map = new TreeMap<>();
-    list(in -> Map.entry(in.text(), in.text()))
-        .forEach(pair -> map.put(pair.getKey(), pair.getValue()));
+    NavigableMap<String, String> map = new TreeMap<>();
+    for (Map.Entry<String, String> pair : list(in -> Map.entry(in.text(), in.text()))) {
+      if (map.ceilingKey(pair.getKey()) != null) {
+        throw corrupt("holds keys that are out of order");
+      }
+      map.put(pair.getKey(), pair.getValue());
+    }
     return Collections.unmodifiableMap(map);
+  }
+
+  /** Builds a value whose constructor checks it. A refusal is damage, and no fault of a request. */
+  public <T> T valid(String what, Supplier<T> constructor) {
+    try {
+      return constructor.get();
+    } catch (CorruptRecordException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      CorruptRecordException damage = corrupt("holds an invalid " + what);
+      damage.initCause(e);
+      throw damage;
+    }
   }
 
   /** Passes on what was decoded, once the record is known to hold nothing more. */
@@ -118,7 +155,8 @@ public final class Decoder {
     }
   }
 
-  private CorruptRecordException corrupt(String problem) {
+  /** The problem continues the sentence "A stored commit". */
+  public CorruptRecordException corrupt(String problem) {
     return new CorruptRecordException("A stored %s %s".formatted(recordName, problem));
   }
 }

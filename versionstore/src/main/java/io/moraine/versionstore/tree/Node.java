@@ -18,10 +18,21 @@ record Node(int level, List<KeyValue> entries) {
 
   private static final int FORMAT_VERSION = 1;
 
+  /** Far above any tree, as each level has a fraction of the nodes below it. */
+  private static final int MAX_LEVEL = 1000;
+
   static Node decode(Bytes bytes) {
     Decoder in = Decoder.versioned(bytes, "tree node", FORMAT_VERSION);
-    return in.end(
-        new Node((int) in.number(), in.list(entry -> new KeyValue(entry.bytes(), entry.bytes()))));
+    int level = (int) in.numberUpTo(MAX_LEVEL);
+    List<KeyValue> entries = in.list(entry -> new KeyValue(entry.bytes(), entry.bytes()));
+    for (int i = 0; i < entries.size(); i++) {
+      if (i > 0 && entries.get(i - 1).key().compareTo(entries.get(i).key()) >= 0) {
+        throw in.corrupt("holds keys that are out of order");
+      } else if (level > 0 && entries.get(i).value().length() != Hash.LENGTH) {
+        throw in.corrupt("holds a child that is no hash");
+      }
+    }
+    return in.end(new Node(level, entries));
   }
 
   Bytes encode() {

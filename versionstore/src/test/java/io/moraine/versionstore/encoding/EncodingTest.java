@@ -4,6 +4,7 @@ import static io.moraine.versionstore.encoding.Golden.hex;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.moraine.versionstore.ref.RefName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,6 +43,38 @@ class EncodingTest {
     String text = "é表🧊".repeat(1000);
 
     assertThat(new Decoder(new Encoder().text(text).toBytes(), "sample").text()).isEqualTo(text);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"8000", "ff8000", "ffffffffffffffffff02"})
+  void refusesASecondSpellingOfANumber(String digits) {
+    assertThatThrownBy(() -> decoder(digits).number()).hasMessageEndingWith("an overlong number");
+  }
+
+  @Test
+  void refusesAnOptionThatIsNeitherAbsentNorPresent() {
+    assertThatThrownBy(() -> decoder("02 07").optional(Decoder::number))
+        .hasMessageEndingWith("out of range");
+  }
+
+  @Test
+  void refusesBrokenTextButNotTheReplacementCharacter() {
+    assertThatThrownBy(() -> decoder("02 a362").text()).hasMessageEndingWith("not UTF-8");
+    assertThat(decoder("03 efbfbd").text()).isEqualTo("\uFFFD");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"02 0162 00 0161 00", "02 0161 00 0161 00"})
+  void refusesAMapWhoseKeysAreUnsortedOrRepeated(String digits) {
+    assertThatThrownBy(() -> decoder(digits).textMap()).hasMessageEndingWith("out of order");
+  }
+
+  @Test
+  void takesAValueThatItsConstructorRefusesForDamage() {
+    Decoder in = decoder("00");
+    assertThatThrownBy(() -> in.valid("name", () -> new RefName(in.text())))
+        .isInstanceOf(CorruptRecordException.class)
+        .hasMessage("A stored sample holds an invalid name");
   }
 
   private static Decoder decoder(String digits) {

@@ -12,6 +12,7 @@ import io.moraine.versionstore.storage.KeyValue;
 import io.moraine.versionstore.storage.ObservedStorage;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -82,6 +83,23 @@ class NodeTest {
     Tree tree = trees.at(Hash.of(utf8("never stored")));
 
     assertThatThrownBy(() -> tree.get(utf8("a"))).isInstanceOf(CorruptRecordException.class);
+  }
+
+  @Example
+  void refusesNodesInWhichALookUpWouldGoAstray() {
+    Map.of(
+            "01 00 02 0162 00 0161 00",
+            "keys that are out of order",
+            "01 00 02 0161 00 0161 00",
+            "keys that are out of order",
+            "01 01 01 0161 0178",
+            "a child that is no hash",
+            "01 8080808010 00",
+            "a number that is out of range")
+        .forEach(
+            (digits, problem) ->
+                assertThatThrownBy(() -> Node.decode(Golden.hex(digits)))
+                    .hasMessage("A stored tree node holds " + problem));
   }
 
   private static List<Edit> edits(int count, String name) {

@@ -2,7 +2,10 @@ package io.moraine.client.backup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.moraine.client.api.ApiJson;
 import io.moraine.client.backup.BadBackupException.Reason;
@@ -20,7 +23,10 @@ import java.util.function.Consumer;
  * BadBackupException}. The caller closes the stream.
  */
 public final class BackupReader {
-  private static final ObjectMapper JSON = ApiJson.newMapper();
+  private static final ObjectMapper JSON =
+      ApiJson.newMapper()
+          .setDefaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
+          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
 
   private final InputStream in;
   private final MessageDigest digest = Frame.newDigest();
@@ -46,6 +52,9 @@ public final class BackupReader {
               .formatted(version, BackupHeader.FORMAT_VERSION));
     }
     header = parse(first, BackupHeader.class);
+    if (version < 1 || header.storeVersion() < 1 || header.schemaVersion() < 0) {
+      throw damaged("its header names a version that has never existed");
+    }
   }
 
   public BackupHeader header() {
@@ -150,7 +159,12 @@ public final class BackupReader {
 
   private static <T> T parse(Frame frame, Class<T> type) throws IOException {
     try {
-      return JSON.readValue(frame.body(), type);
+      // Given bytes, Jackson would guess their encoding.
+      T value = JSON.readValue(new String(frame.body(), UTF_8), type);
+      if (value == null) {
+        throw damaged("its header or end is empty");
+      }
+      return value;
     } catch (JsonProcessingException e) {
       throw damaged("its header or end is malformed: " + e.getOriginalMessage());
     }

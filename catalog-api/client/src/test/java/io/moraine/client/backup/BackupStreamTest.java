@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.moraine.client.api.ApiJson;
 import io.moraine.client.backup.BadBackupException.Reason;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -91,6 +94,43 @@ class BackupStreamTest {
 
     assertThat(refusalOf(out.toByteArray()))
         .hasMessage("the server failed while writing it: The disk is gone");
+  }
+
+  @Test
+  void aHeaderThatPassesItsChecksumMustStillBeWhole() throws IOException {
+    String whole = ApiJson.newMapper().writeValueAsString(header(1));
+    assertThat(refusalOf(startingWith(whole)).reason()).isEqualTo(Reason.TRUNCATED);
+
+    for (String broken :
+        List.of(
+            "null",
+            "{}",
+            "\0\0\0{rlat",
+            whole.replace("warehouse", "wherehouse"),
+            whole.replace("\"s3://lake\"", "null"),
+            whole.replace("[]", "[null]"),
+            whole.replace("formatVersion\":1", "formatVersion\":0"),
+            whole.replace("storeVersion\":1", "storeVersion\":0"),
+            whole.replace("schemaVersion\":1", "schemaVersion\":-1"))) {
+      assertThat(refusalOf(startingWith(broken)).reason()).as(broken).isEqualTo(Reason.DAMAGED);
+    }
+  }
+
+  private static byte[] startingWith(String header) throws IOException {
+    byte[] body = header.getBytes(UTF_8);
+    byte[] head =
+        ByteBuffer.allocate(Frame.KIND_AND_LENGTH_BYTES)
+            .put(Frame.HEADER)
+            .putInt(body.length)
+            .array();
+    var bytes = new ByteArrayOutputStream();
+    var out = new DataOutputStream(bytes);
+    out.write(Frame.signature());
+    for (byte[] part : List.of(head, body)) {
+      out.write(part);
+      out.writeInt(Frame.checksum(part));
+    }
+    return bytes.toByteArray();
   }
 
   private static BackupHeader header(int formatVersion) {

@@ -3,6 +3,7 @@ package io.moraine.core.entry;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
+import io.moraine.versionstore.encoding.Decoder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,6 +35,11 @@ public record Name(List<String> parts) {
 
   public static Name of(String... parts) {
     return new Name(Arrays.asList(parts));
+  }
+
+  /** Reads a stored list of parts. */
+  public static Name decode(Decoder in) {
+    return in.valid("name", () -> new Name(in.list(Decoder::text)));
   }
 
   /** Reads what {@link #toString} writes. */

@@ -45,7 +45,7 @@ record RoutineState(
         new RoutineState(
             in.oneOf(Stage.values(), stage -> stage.code),
             in.number(),
-            in.optional(target -> new Target(target.text(), new Name(target.list(Decoder::text)))),
+            in.optional(target -> new Target(target.text(), Name.decode(target))),
             in.number(),
             in.number()));
   }

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
+import io.moraine.versionstore.encoding.CorruptRecordException;
+import io.moraine.versionstore.encoding.Decoder;
+import io.moraine.versionstore.encoding.Encoder;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,6 +34,16 @@ class NameTest {
     assertThatThrownBy(() -> Name.parse(text))
         .isInstanceOfSatisfying(
             CatalogException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.INVALID_REQUEST));
+  }
+
+  @Test
+  void aStoredNameThatIsInvalidIsDamageAndNoBadRequest() {
+    Decoder in =
+        new Decoder(new Encoder().list(List.of("db", ""), Encoder::text).toBytes(), "entry");
+
+    assertThatThrownBy(() -> Name.decode(in))
+        .isInstanceOf(CorruptRecordException.class)
+        .hasMessage("A stored entry holds an invalid name");
   }
 
   private static String part(Random random) {

@@ -79,6 +79,10 @@ final class RowBlocks {
     Decoder in = new Decoder(Bytes.wrap(block.body()), "block of rows");
     String table = quoted(in.text());
     List<String> columns = in.list(name -> quoted(name.text()));
+    if (columns.isEmpty()) {
+      // Such rows take no bytes, so nothing would bound their number.
+      throw in.corrupt("has no columns");
+    }
     String sql =
         "insert into %s (%s) values (%s)"
             .formatted(

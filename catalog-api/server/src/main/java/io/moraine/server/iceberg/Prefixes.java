@@ -17,7 +17,7 @@ final class Prefixes {
   private Prefixes() {}
 
   static String of(String revision) {
-    return URLEncoder.encode(revision, UTF_8).replace('%', ESCAPE);
+    return URLEncoder.encode(revision, UTF_8).replace("+", "%20").replace('%', ESCAPE);
   }
 
   static String revisionOf(String prefix) {

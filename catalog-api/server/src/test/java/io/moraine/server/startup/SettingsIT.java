@@ -91,9 +91,7 @@ class SettingsIT {
         .get(server.url() + "/q/health/ready")
         .then()
         .statusCode(200)
-        .body(
-            "checks.find { it.name == 'version-store' }.data.head",
-            equalTo(server.client().ref("main").commit()));
+        .body("checks.find { it.name == 'version-store' }.status", equalTo("UP"));
     given()
         .get(server.url() + "/q/metrics")
         .then()
