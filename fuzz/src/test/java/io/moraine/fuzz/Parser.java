@@ -1,8 +1,10 @@
 package io.moraine.fuzz;
 
+import io.moraine.format.plan.PlanTokenTarget;
 import io.moraine.server.backup.BlockTargets;
 import io.moraine.server.iceberg.PrefixTargets;
 import io.moraine.server.identity.AccessTokenTarget;
+import io.moraine.server.storage.SigningTargets;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -14,6 +16,8 @@ enum Parser {
   PREFIXES,
   PAGE_TOKENS,
   ACCESS_TOKENS,
+  PLAN_TOKENS,
+  SIGNING,
   OBJECTS,
   RECORDS,
   POLICIES,
@@ -30,6 +34,8 @@ enum Parser {
       case PREFIXES -> PrefixTargets.all();
       case PAGE_TOKENS -> CatalogTargets.pageTokens(new SampleCatalog(folder));
       case ACCESS_TOKENS -> AccessTokenTarget.create();
+      case PLAN_TOKENS -> PlanTokenTarget.create();
+      case SIGNING -> SigningTargets.all();
       case OBJECTS -> ObjectTargets.all(new SampleCatalog(folder));
       case RECORDS -> RecordTargets.all(new SampleCatalog(folder));
       case POLICIES -> PolicyTargets.files();
