@@ -99,6 +99,13 @@ public final class Warehouse {
     return table.matches() ? Optional.of(key.substring(0, table.start(1))) : Optional.empty();
   }
 
+  /** Whether a normalized location is a folder that {@link #allocate} gave, or lies inside one. */
+  public boolean isInTableFolder(String location) {
+    String owned = Locations.child(ownedFolder, "");
+    return location.startsWith(owned)
+        && tableFolderOf(Locations.child(location.substring(owned.length()), "")).isPresent();
+  }
+
   public FileIO io() {
     return io;
   }

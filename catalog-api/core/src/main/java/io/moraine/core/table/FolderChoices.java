@@ -4,9 +4,13 @@ import io.moraine.core.access.Access;
 import io.moraine.core.access.Grant;
 import io.moraine.core.access.Privilege;
 import io.moraine.core.entry.Name;
+import io.moraine.format.storage.Locations;
 import io.moraine.format.storage.TableFolders;
+import io.moraine.format.storage.Warehouse;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 
@@ -43,9 +47,19 @@ final class FolderChoices {
     }
   }
 
-  /** Lets anyone stay within the folders that the table had, or that were allocated for it. */
-  static void check(Access access, Placement before, Placement after) {
+  /**
+   * Lets anyone keep the folders that the table had, and name others inside the one that it was
+   * allocated.
+   */
+  static void check(Access access, Warehouse warehouse, Placement before, Placement after) {
     TableFolders had = before.folders();
+    // A folder that someone chose can hold other tables, so nothing inside it is the writer's to
+    // name.
+    List<String> allocated = had.own().stream().filter(warehouse::isInTableFolder).toList();
+    Predicate<String> isOwn =
+        folder ->
+            had.own().contains(folder)
+                || allocated.stream().anyMatch(own -> Locations.isWithin(folder, own));
     TableFolders wanted = after.folders();
     // An engine may make sense of a path that the catalog refuses.
     boolean hasOddPath =
@@ -56,8 +70,8 @@ final class FolderChoices {
                     before.paths().noneMatch(path::equals)
                         && TableFolders.of(path, Map.of()).own().isEmpty());
     if (hasOddPath
-        || !wanted.own().stream().allMatch(had::owns)
-        || !wanted.inherited().stream().allMatch(had::contains)) {
+        || !wanted.own().stream().allMatch(isOwn)
+        || !had.inherited().containsAll(wanted.inherited())) {
       requireFreeChoice(access);
     }
   }

@@ -260,7 +260,8 @@ public final class Tables {
       WriteContext context, TableMetadata before, UpdateTableRequest request) {
     TableMetadata after = editor.apply(before, request);
     if (!context.caller().access().isAdministrator()) {
-      FolderChoices.check(context.caller().access(), Placement.of(before), Placement.of(after));
+      FolderChoices.check(
+          context.caller().access(), warehouse, Placement.of(before), Placement.of(after));
     }
     return FolderChoices.keepingFolders(before, after);
   }
@@ -269,7 +270,10 @@ public final class Tables {
       WriteContext context, String allocated, Function<String, TableMetadata> create) {
     TableMetadata table = create.apply(allocated);
     FolderChoices.check(
-        context.caller().access(), new Placement(allocated, Map.of()), Placement.of(table));
+        context.caller().access(),
+        warehouse,
+        new Placement(allocated, Map.of()),
+        Placement.of(table));
     return table;
   }
 

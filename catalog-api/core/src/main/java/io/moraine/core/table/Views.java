@@ -61,7 +61,10 @@ public final class Views {
           String allocated = warehouse.allocate(name.parent().parts(), name.last(), id);
           ViewMetadata view = ViewEditor.create(request, id, allocated);
           FolderChoices.check(
-              context.caller().access(), new Placement(allocated, Map.of()), foldersOf(view));
+              context.caller().access(),
+              warehouse,
+              new Placement(allocated, Map.of()),
+              foldersOf(view));
           MetadataFile<ViewMetadata> file = write(draft, view, null);
           draft.create(EntryKind.VIEW, id, name, Content.Metadata.ofView(file));
           draft.describe("Create view " + name);
@@ -104,7 +107,7 @@ public final class Views {
             return base;
           }
           FolderChoices.check(
-              context.caller().access(), foldersOf(base.metadata()), foldersOf(updated));
+              context.caller().access(), warehouse, foldersOf(base.metadata()), foldersOf(updated));
           MetadataFile<ViewMetadata> file = write(draft, updated, base.location());
           draft.update(entry, name, Content.Metadata.ofView(file));
           boolean isReplaced = updated.currentVersionId() != base.metadata().currentVersionId();

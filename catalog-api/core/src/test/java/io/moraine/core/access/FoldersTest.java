@@ -188,5 +188,8 @@ class FoldersTest extends SharedLake {
     assertThat(rowsOf(COPY)).isEqualTo(3);
     assertThat(lake.table("main", ORDERS).metadata().previousFiles()).hasSize(3);
     assertDenied(FREE_CHOICE, () -> update(ANN, new MetadataUpdate.SetLocation(first)));
+    // Another table may live below a folder that was chosen.
+    var inside = Map.of("write.data.path", catalog.settings().warehouse() + "/elsewhere/other");
+    assertDenied(FREE_CHOICE, () -> update(ANN, new MetadataUpdate.SetProperties(inside)));
   }
 }
