@@ -55,6 +55,7 @@ class OidcIT {
   private static final String REALM =
       """
       {"realm": "lake", "enabled": true, "editUsernameAllowed": true, "oauth2DevicePollingInterval": 1,
+       "passwordPolicy": "hashAlgorithm(pbkdf2-sha256) and hashIterations(1)",
        "groups": [{"name": "analysts"}],
        "users": [%s],
        "clients": [

@@ -33,28 +33,7 @@ class FirstStartIT {
   @TempDir Path folder;
 
   @Test
-  void aTokenIsPrintedOnceAndALostOneCanBeReplaced() {
-    String first;
-    try (MoraineServer server = MoraineServer.builder(folder).flags("--auth", "token").start()) {
-      first = printed(server).orElseThrow();
-      assertThat(Secured.client(server, first).access().identity().administrator()).isTrue();
-    }
-    try (MoraineServer server =
-        Secured.withTokens(MoraineServer.builder(folder)).flags("--reset-admin-token").start()) {
-      assertThat(printed(server)).isEmpty();
-      assertThatThrownBy(Secured.client(server, first)::info).hasMessageContaining("not valid");
-      assertThat(
-              Secured.admin(server)
-                  .access()
-                  .auditLog(AuditFilter.of(AuditKind.ADMINISTRATION), PageRequest.first(9))
-                  .items())
-          .map(AuditEvent::action)
-          .containsExactly("admin.reset", "admin.create");
-    }
-  }
-
-  @Test
-  void serversOfAClusterPrintOneTokenAndSeeEachOthersChanges() {
+  void serversOfAClusterPrintOneTokenSeeEachOthersChangesAndLetAnOperatorBackIn() {
     String database = PostgresServer.shared().newDatabase();
     Supplier<MoraineServer> start =
         () ->
@@ -91,6 +70,22 @@ class FirstStartIT {
                       AuditFilter.of(AuditKind.ADMINISTRATION).by("admin"), PageRequest.first(9))
                   .items())
           .hasSize(6);
+
+      try (MoraineServer reset =
+          Secured.withTokens(MoraineServer.builder(folder))
+              .database(database, folder.resolve("warehouse"))
+              .flags("--reset-admin-token")
+              .start()) {
+        assertThat(printed(reset)).isEmpty();
+      }
+      assertThatThrownBy(admin::identity).hasMessageContaining("not valid");
+      assertThat(
+              Secured.admin(one)
+                  .access()
+                  .auditLog(AuditFilter.ALL.by("moraine"), PageRequest.first(9))
+                  .items())
+          .map(AuditEvent::action)
+          .containsExactly("admin.reset", "admin.create");
     }
   }
 
