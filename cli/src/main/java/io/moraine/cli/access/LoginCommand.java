@@ -15,6 +15,7 @@ import io.moraine.client.Trust;
 import io.moraine.client.api.AuthMode;
 import io.moraine.client.api.Identity;
 import io.moraine.client.api.SignIn;
+import java.io.ByteArrayOutputStream;
 import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -105,13 +106,38 @@ public final class LoginCommand implements Subcommand {
     }
   }
 
-  private static String typedToken() {
+  /**
+   * Java 22 to 24 also give a console for a pipe, and tell them apart by a method that 17 lacks.
+   */
+  @SuppressWarnings("SystemConsoleNull")
+  private static @Nullable Console terminal() {
     Console console = System.console();
+    try {
+      return console != null && (boolean) Console.class.getMethod("isTerminal").invoke(console)
+          ? console
+          : null;
+    } catch (ReflectiveOperationException e) {
+      return console;
+    }
+  }
+
+  private static String firstLine() throws IOException {
+    var line = new ByteArrayOutputStream();
+    for (int next = System.in.read();
+        next >= 0 && next != '\n' && line.size() < MAX_TOKEN_BYTES;
+        next = System.in.read()) {
+      line.write(next);
+    }
+    return line.toString(UTF_8);
+  }
+
+  private static String typedToken() {
+    Console console = terminal();
     String token;
     try {
       token =
           console == null
-              ? new String(System.in.readNBytes(MAX_TOKEN_BYTES), UTF_8)
+              ? firstLine()
               : new String(requireNonNullElse(console.readPassword("Token: "), new char[0]));
     } catch (IOException e) {
       throw new Failure("LOGIN_FAILED", "Cannot read standard input: " + e.getMessage(), null);
