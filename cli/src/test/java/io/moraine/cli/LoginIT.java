@@ -15,6 +15,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -26,6 +27,14 @@ import org.junit.jupiter.api.parallel.Isolated;
 /** A server with tokens and TLS, used through a login. */
 @Isolated("It replaces standard input")
 class LoginIT {
+  private static final String POLICY =
+      """
+      branches:
+        team:
+          checks:
+            - {name: pay, sql: "select * from hr.pay where id < 0"}
+      """;
+
   @TempDir static Path folder;
   private static MoraineServer server;
   private static SelfSigned tls;
@@ -131,6 +140,52 @@ class LoginIT {
     assertThat(shell.run("cat shop.orders --format csv").out().lines())
         .containsExactlyInAnyOrder("id", "1", "2", "3");
     assertThat(shell.json("log").findValuesAsText("author")).containsOnly("admin", "moraine");
+  }
+
+  @Test
+  void aPrincipalOfOneNamespaceWorksThereAndReportsNothingItCannotRead() throws IOException {
+    Path rows = Files.writeString(state.resolve("rows.csv"), "id\n1\n");
+    Path policy = Files.writeString(state.resolve("policy.yaml"), POLICY);
+    for (String line :
+        List.of(
+            "switch -c team",
+            "load db.t " + rows,
+            "load hr.pay " + rows,
+            "principal create dev",
+            "grant give merge --principal dev --refs team --namespace db",
+            "grant give write --principal dev --refs dev/* --namespace db")) {
+      assertThat(shell.run(line).code()).as(shell::transcript).isZero();
+    }
+    shell.export("MORAINE_TOKEN", shell.run("token create dev").out().strip());
+    for (String line :
+        List.of(
+            "status",
+            "switch -c dev/1",
+            "load db.t " + rows,
+            "status",
+            "log",
+            "show HEAD",
+            "cat db.t",
+            "merge dev/1 --into team")) {
+      assertThat(shell.run(line).code()).as(shell::transcript).isZero();
+    }
+    assertThat(shell.run("sql --format csv", "select count(*) n from db.t").out())
+        .as(shell::transcript)
+        .isEqualTo("n\n2\n");
+    assertThat(shell.json("namespace create db.more").at("/commit/author").asText())
+        .as(shell::transcript)
+        .isEqualTo("dev");
+
+    assertThat(shell.run("run --into team --branch dev/2 -- true").err())
+        .as(shell::transcript)
+        .contains("no commit");
+
+    Shell admin = new Shell(server.url(), state);
+    admin.run("grant give report --principal dev --refs team --namespace db");
+    assertThat(admin.run("policy apply " + policy).code()).as(admin::transcript).isZero();
+    Exit audit = shell.run("audit dev/1 --into team");
+    assertThat(audit.code()).as(shell::transcript).isEqualTo(1);
+    assertThat(audit.err()).contains("dev lacks");
   }
 
   private Exit login(String input) {

@@ -169,7 +169,7 @@ class OidcIT {
     var shown = new ByteArrayOutputStream();
     var login = CompletableFuture.supplyAsync(() -> shell.run(List.of("login"), shown, shown));
     while (!shown.toString(UTF_8).contains("confirm the code") && !login.isDone()) {
-      Thread.yield();
+      Thread.onSpinWait();
     }
     confirmInBrowser(found("Open (\\S+)", shown.toString(UTF_8)));
     assertThat(login.get()).as(shown::toString).isZero();

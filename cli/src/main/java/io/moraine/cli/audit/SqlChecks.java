@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
@@ -35,6 +36,10 @@ public final class SqlChecks {
 
   /** A check that gives a whole large table has failed long before the end. */
   private static final long MAX_COUNTED = 1_000_000;
+
+  /** These tell nothing about the data, so they must not replace another principal's result. */
+  private static final Set<String> REFUSALS =
+      Set.of("PERMISSION_DENIED", "FORBIDDEN", MoraineException.UNAUTHENTICATED);
 
   private SqlChecks() {}
 
@@ -78,9 +83,12 @@ public final class SqlChecks {
                       status -> {})
                   .run(sql, found::collect));
     } catch (Failure e) {
+      if (REFUSALS.contains(e.error().code())) {
+        throw e;
+      }
       return cannotRun(preview, name, e.error());
     } catch (MoraineException e) {
-      if (e.status() == 0 || e.status() >= 500) {
+      if (e.status() == 0 || e.status() >= 500 || REFUSALS.contains(e.code())) {
         throw e;
       }
       return cannotRun(preview, name, e.error());

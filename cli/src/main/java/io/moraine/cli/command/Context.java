@@ -27,6 +27,7 @@ public final class Context {
   private final Supplier<CommandSpec> commands;
   private @Nullable MoraineClient client;
   private @Nullable Credentials credentials;
+  private @Nullable String author;
   private @Nullable ServerInfo server;
   private @Nullable CurrentRef currentRef;
 
@@ -110,6 +111,15 @@ public final class Context {
       credentials = new Credentials(environment, url());
     }
     return credentials;
+  }
+
+  /** The author that the server gives this run's commits. */
+  public String author() {
+    if (author == null) {
+      String principal = credentials().hasToken() ? client().access().identity().principal() : null;
+      author = principal == null ? environment.author() : principal;
+    }
+    return author;
   }
 
   public ServerInfo server() {

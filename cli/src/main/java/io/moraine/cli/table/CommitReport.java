@@ -87,7 +87,7 @@ public final class CommitReport {
 
   private static boolean isOwn(Context context, Commit commit, String name) {
     return commit.parents().size() == 1
-        && commit.author().equals(context.environment().author())
+        && commit.author().equals(context.author())
         && changes(context, commit).stream()
             .anyMatch(diff -> name.equals(diff.name()) || name.equals(diff.previousName()));
   }

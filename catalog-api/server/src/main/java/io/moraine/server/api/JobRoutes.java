@@ -18,6 +18,7 @@ import io.moraine.core.policy.Routine;
 import io.moraine.core.revision.Paging;
 import io.moraine.core.write.Caller;
 import io.moraine.server.http.Callers;
+import io.moraine.server.identity.AuditHook;
 import io.moraine.server.job.JobKind;
 import io.moraine.server.job.Jobs;
 import io.moraine.server.job.Tasks;
@@ -31,6 +32,7 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import java.io.InputStream;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -51,10 +53,12 @@ public final class JobRoutes {
 
   private final Catalog catalog;
   private final ApiRequests requests;
+  private final AuditHook audit;
   private final Tasks tasks;
   private final Jobs jobs;
 
-  JobRoutes(Catalog catalog, ApiRequests requests, Tasks tasks, Jobs jobs) {
+  JobRoutes(Catalog catalog, ApiRequests requests, Tasks tasks, Jobs jobs, AuditHook audit) {
+    this.audit = audit;
     this.catalog = catalog;
     this.requests = requests;
     this.tasks = tasks;
@@ -74,7 +78,12 @@ public final class JobRoutes {
       content = @Content(mediaType = JSON, schema = @Schema(implementation = Job.class)))
   public Job startGc(@Context RoutingContext http, InputStream body) {
     Callers.accessOf(http).requireAdministrator();
-    return jobs.start(tasks.gc(requests.read(http, body, GcRequest.class)), Callers.of(http));
+    GcRequest request = requests.read(http, body, GcRequest.class);
+    return audit.administer(
+        http,
+        "gc.start",
+        () -> jobs.start(tasks.gc(request), Callers.of(http)),
+        job -> "job " + job.id());
   }
 
   @POST
@@ -125,7 +134,11 @@ public final class JobRoutes {
   public Job startVerify(@Context RoutingContext http, InputStream body) {
     Callers.accessOf(http).requireAdministrator();
     requests.read(http, body, VerifyRequest.class);
-    return jobs.start(tasks.verify(), Callers.of(http));
+    return audit.administer(
+        http,
+        "verify.start",
+        () -> jobs.start(tasks.verify(), Callers.of(http)),
+        job -> "job " + job.id());
   }
 
   @GET
@@ -161,8 +174,11 @@ public final class JobRoutes {
       required = true,
       content = @Content(mediaType = JSON, schema = @Schema(implementation = CancelRequest.class)))
   public Job cancelJob(@Context RoutingContext http, InputStream body) {
-    return jobs.cancel(
-        own(http, requests.read(http, body, CancelRequest.class).id()).id(), Callers.of(http));
+    Job job = own(http, requests.read(http, body, CancelRequest.class).id());
+    Supplier<Job> cancel = () -> jobs.cancel(job.id(), Callers.of(http));
+    return job.state().hasEnded()
+        ? cancel.get()
+        : audit.administer(http, "job.cancel", cancel, cancelled -> "job " + cancelled.id());
   }
 
   @GET

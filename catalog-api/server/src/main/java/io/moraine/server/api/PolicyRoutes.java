@@ -13,6 +13,7 @@ import io.moraine.core.policy.Policies;
 import io.moraine.core.ref.Lifetimes;
 import io.moraine.core.revision.Revisions;
 import io.moraine.server.http.Callers;
+import io.moraine.server.identity.AuditHook;
 import io.moraine.server.job.Tasks;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
@@ -44,9 +45,11 @@ public final class PolicyRoutes {
   private final Lifetimes lifetimes;
   private final Revisions revisions;
   private final ApiRequests requests;
+  private final AuditHook audit;
   private final Tasks tasks;
 
-  PolicyRoutes(Catalog catalog, ApiRequests requests, Tasks tasks) {
+  PolicyRoutes(Catalog catalog, ApiRequests requests, Tasks tasks, AuditHook audit) {
+    this.audit = audit;
     this.tasks = tasks;
     this.policies = catalog.policies();
     this.revisions = catalog.revisions();
@@ -101,7 +104,13 @@ public final class PolicyRoutes {
                 overdue(next).stream())
             .flatMap(Function.identity())
             .toList();
-    return reply(Boolean.TRUE.equals(request.dryRun()) ? next : policies.apply(next), warnings);
+    return Boolean.TRUE.equals(request.dryRun())
+        ? reply(next, warnings)
+        : audit.administer(
+            http,
+            "policy.apply",
+            () -> reply(policies.apply(next), warnings),
+            policy -> "version " + policy.version());
   }
 
   /** Lifetimes count from before the policy, so its first effect can be to delete branches. */

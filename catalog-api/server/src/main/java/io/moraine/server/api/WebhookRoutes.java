@@ -5,6 +5,7 @@ import io.moraine.client.api.Webhook;
 import io.moraine.client.api.WebhookDelivery;
 import io.moraine.client.api.WebhookRequest;
 import io.moraine.server.http.Callers;
+import io.moraine.server.identity.AuditHook;
 import io.moraine.server.webhook.Webhooks;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.DELETE;
@@ -27,8 +28,10 @@ import org.jspecify.annotations.Nullable;
 public final class WebhookRoutes {
   private final Webhooks webhooks;
   private final ApiRequests requests;
+  private final AuditHook audit;
 
-  WebhookRoutes(Webhooks webhooks, ApiRequests requests) {
+  WebhookRoutes(Webhooks webhooks, ApiRequests requests, AuditHook audit) {
+    this.audit = audit;
     this.webhooks = webhooks;
     this.requests = requests;
   }
@@ -55,7 +58,12 @@ public final class WebhookRoutes {
               schema = @Schema(implementation = WebhookRequest.class)))
   public Webhook addWebhook(@Context RoutingContext http, InputStream body) {
     Callers.accessOf(http).requireAdministrator();
-    return webhooks.add(requests.read(http, body, WebhookRequest.class), Callers.of(http).name());
+    WebhookRequest request = requests.read(http, body, WebhookRequest.class);
+    return audit.administer(
+        http,
+        "webhook.add",
+        () -> webhooks.add(request, Callers.of(http).name()),
+        added -> "the webhook " + added.name());
   }
 
   @DELETE
@@ -64,7 +72,11 @@ public final class WebhookRoutes {
   public Webhook removeWebhook(
       @Context RoutingContext http, @QueryParam("webhook") @Nullable String name) {
     Callers.accessOf(http).requireAdministrator();
-    return webhooks.remove(ApiRequests.required("webhook", name));
+    return audit.administer(
+        http,
+        "webhook.remove",
+        () -> webhooks.remove(ApiRequests.required("webhook", name)),
+        removed -> "the webhook " + removed.name());
   }
 
   @GET

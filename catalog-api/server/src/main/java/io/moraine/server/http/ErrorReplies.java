@@ -84,6 +84,9 @@ public final class ErrorReplies {
     note(context, failure);
     return Response.status(mappingOf(failure.code()).status())
         .header("Retry-After", failure.code() == ErrorCode.BUSY ? "1" : null)
+        .header(
+            "WWW-Authenticate",
+            failure.code() == ErrorCode.UNAUTHENTICATED ? challenge(context) : null)
         .type(MediaType.APPLICATION_JSON_TYPE)
         .entity(body(failure, context))
         .build();
@@ -123,12 +126,7 @@ public final class ErrorReplies {
   public static void send(RoutingContext context, CatalogException failure) {
     note(context, failure);
     if (failure.code() == ErrorCode.UNAUTHENTICATED) {
-      boolean hasToken = context.request().headers().contains("Authorization");
-      context
-          .response()
-          .putHeader(
-              "WWW-Authenticate",
-              "Bearer realm=\"moraine\"" + (hasToken ? ", error=\"invalid_token\"" : ""));
+      context.response().putHeader("WWW-Authenticate", challenge(context));
     }
     context.request().resume();
     context
@@ -136,6 +134,11 @@ public final class ErrorReplies {
         .setStatusCode(mappingOf(failure.code()).status())
         .putHeader("Content-Type", MediaType.APPLICATION_JSON)
         .end(Buffer.buffer(body(failure, context)));
+  }
+
+  private static String challenge(RoutingContext context) {
+    boolean hasToken = context.request().headers().contains("Authorization");
+    return "Bearer realm=\"moraine\"" + (hasToken ? ", error=\"invalid_token\"" : "");
   }
 
   private static CatalogException ofRouting(

@@ -12,21 +12,20 @@ import java.util.Map;
 /** Events that wait to be written. Past a kind's bound they are only counted. */
 final class AuditBacklog {
   private static final int MAX_UNAUTHENTICATED = 20;
-  private static final int MAX_DENIED_PER_PRINCIPAL = 200;
+  private static final int MAX_PER_PRINCIPAL = 200;
   private static final int MAX_OF_A_KIND = 10_000;
 
   private final Map<AuditKind, List<AuditRow>> waiting = new EnumMap<>(AuditKind.class);
   private final Map<AuditKind, Long> leftOut = new EnumMap<>(AuditKind.class);
-  private final Map<String, Integer> denials = new HashMap<>();
+  private final Map<String, Integer> byKindAndPrincipal = new HashMap<>();
 
   synchronized void add(AuditRow row) {
     List<AuditRow> ofKind = waiting.computeIfAbsent(row.kind, kind -> new ArrayList<>());
     boolean fits =
         ofKind.size()
                 < (row.kind == AuditKind.UNAUTHENTICATED ? MAX_UNAUTHENTICATED : MAX_OF_A_KIND)
-            && (row.kind != AuditKind.DENIED
-                || denials.merge(String.valueOf(row.principal), 1, Integer::sum)
-                    <= MAX_DENIED_PER_PRINCIPAL);
+            && byKindAndPrincipal.merge(row.kind + " " + row.principal, 1, Integer::sum)
+                <= MAX_PER_PRINCIPAL;
     if (fits) {
       ofKind.add(row);
     } else {
@@ -49,7 +48,7 @@ final class AuditBacklog {
                     count + " more, too many to record one by one")));
     waiting.clear();
     leftOut.clear();
-    denials.clear();
+    byKindAndPrincipal.clear();
     return rows;
   }
 }

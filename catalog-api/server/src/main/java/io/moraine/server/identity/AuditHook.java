@@ -2,33 +2,23 @@ package io.moraine.server.identity;
 
 import io.moraine.client.api.ApiHeaders;
 import io.moraine.client.api.AuditKind;
-import io.moraine.client.api.Job;
-import io.moraine.client.api.Policy;
-import io.moraine.client.api.Webhook;
+import io.moraine.core.access.Privilege;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.server.http.Callers;
 import io.moraine.server.http.ErrorReplies;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
-import jakarta.ws.rs.container.ContainerResponseContext;
-import java.util.Map;
 import java.util.Optional;
-import org.jboss.resteasy.reactive.server.ServerResponseFilter;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
-/** Records refusals, overrides and other packages' administration, by looking at each reply. */
+/** Records refusals, overrides and backups from their replies, and other routes' administration. */
 @Singleton
 public final class AuditHook {
-  private static final String SUBJECT = AuditHook.class.getName();
-  private static final Map<String, String> ADMINISTRATION =
-      Map.of(
-          "POST /api/v1/policies", "policy.apply",
-          "POST /api/v1/webhooks", "webhook.add",
-          "DELETE /api/v1/webhooks", "webhook.remove",
-          "POST /api/v1/jobs/gc", "gc.start",
-          "POST /api/v1/jobs/verify", "verify.start",
-          "POST /api/v1/job-cancellations", "job.cancel",
-          "GET /api/v1/backup", "backup.start");
+  private static final String UNKNOWN = "outcome unknown";
+  private static final Pattern BACKUP = Pattern.compile("GET /api/v1/backup/?");
 
   private final AuditLog log;
 
@@ -36,21 +26,34 @@ public final class AuditHook {
     this.log = log;
   }
 
-  void watch(RoutingContext http) {
-    http.addHeadersEndHandler(ignored -> record(http));
+  /**
+   * Makes a change and records it, unless it is refused. A request's body may hold a secret, so the
+   * detail comes from the result.
+   */
+  public <T> T administer(
+      RoutingContext http, String action, Supplier<T> change, Function<T, String> detail) {
+    T result;
+    try {
+      result = change.get();
+    } catch (RuntimeException e) {
+      ErrorCode code = CatalogException.from(e).code();
+      if (code == ErrorCode.STORAGE_FAILURE || code == ErrorCode.INTERNAL) {
+        add(http, action, UNKNOWN);
+      }
+      throw e;
+    }
+    add(http, action, detail.apply(result));
+    return result;
   }
 
-  /** A request's body may hold a secret, so what it was about is taken from its reply. */
-  @ServerResponseFilter
-  public void noteSubject(ContainerResponseContext reply, RoutingContext http) {
-    Object entity = reply.getEntity();
-    if (entity instanceof Webhook webhook) {
-      http.put(SUBJECT, "the webhook " + webhook.name());
-    } else if (entity instanceof Job job) {
-      http.put(SUBJECT, "job " + job.id());
-    } else if (entity instanceof Policy policy) {
-      http.put(SUBJECT, "version " + policy.version());
+  private void add(RoutingContext http, String action, String detail) {
+    if (SignedIn.of(http).isPresent()) {
+      log.add(AuditRow.of(AuditKind.ADMINISTRATION, Origin.of(http), action, detail));
     }
+  }
+
+  void watch(RoutingContext http) {
+    http.addHeadersEndHandler(ignored -> record(http));
   }
 
   private void record(RoutingContext http) {
@@ -63,21 +66,27 @@ public final class AuditHook {
       log.add(AuditRow.of(AuditKind.UNAUTHENTICATED, Origin.of(http), request, reason));
     } else if (status == 403) {
       log.add(AuditRow.of(AuditKind.DENIED, Origin.of(http), request, reason));
-    } else if (status < 300) {
-      // The router takes a path with a last slash or with matrix parameters for the plain one.
-      String action =
-          ADMINISTRATION.get(
-              request.contains("/api/") ? request.replaceAll(";[^/]*|/$", "") : request);
-      if (action != null) {
-        log.add(
-            AuditRow.of(AuditKind.ADMINISTRATION, Origin.of(http), action, http.get(SUBJECT, "")));
-      }
-      if (!method.equals("GET") && !method.equals("HEAD")) {
-        Callers.header(http, ApiHeaders.OVERRIDE)
-            .ifPresent(
-                override ->
-                    log.add(AuditRow.of(AuditKind.OVERRIDE, Origin.of(http), request, override)));
-      }
+    } else if (status == 200 && BACKUP.matcher(request).matches()) {
+      add(http, "backup.start", "");
+    } else if ((status < 300 || status == 500)
+        && !method.equals("GET")
+        && !method.equals("HEAD")
+        && mayOverride(http)) {
+      Callers.header(http, ApiHeaders.OVERRIDE)
+          .ifPresent(
+              override ->
+                  log.add(
+                      AuditRow.of(
+                          AuditKind.OVERRIDE,
+                          Origin.of(http),
+                          request,
+                          status == 500 ? UNKNOWN + ": " + override : override)));
     }
+  }
+
+  /** From anyone else, a branch's gate refuses the header, and other routes ignore it. */
+  private static boolean mayOverride(RoutingContext http) {
+    return Callers.accessOf(http).grants().stream()
+        .anyMatch(grant -> grant.privilege() == Privilege.ADMIN && grant.namespace().isTop());
   }
 }

@@ -14,6 +14,7 @@ import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -33,8 +34,11 @@ public final class AuditLog {
   private static final Logger LOG = Logger.getLogger(AuditLog.class);
   private static final long INTERVAL_MILLIS = 1000;
 
-  /** Finding the oldest event to keep walks an index, so it is done only once in this share. */
+  /** A trim counts all events of a kind, so it is done only once in this share. */
   private static final int TRIMS_PER_BOUND = 100;
+
+  /** How many events of a kind are one principal's. No principal is the empty name. */
+  private record Share(String principal, long events) {}
 
   private final Records records;
   private final AuthSettings settings;
@@ -127,13 +131,40 @@ public final class AuditLog {
 
   private void trim(AuditKind kind) {
     untilTrim.put(kind, settings.auditEventsKept() / TRIMS_PER_BOUND);
+    List<Share> shares =
+        AuditRow.getEntityManager()
+            .createQuery(
+                "select coalesce(principal, ''), count(*) from AuditRow where kind = ?1 group by"
+                    + " principal",
+                Object[].class)
+            .setParameter(1, kind)
+            .getResultList()
+            .stream()
+            .map(row -> new Share((String) row[0], (Long) row[1]))
+            .sorted(Comparator.comparingLong(Share::events))
+            .toList();
+    // Small shares stay whole and the large ones split the rest, so a flood pushes out only itself.
+    long room = settings.auditEventsKept();
+    for (int at = 0; at < shares.size(); at++) {
+      Share share = shares.get(at);
+      long kept = Math.min(share.events(), room / (shares.size() - at));
+      room -= kept;
+      if (kept < share.events()) {
+        keepLatest(kind, share.principal(), (int) kept);
+      }
+    }
+  }
+
+  private static void keepLatest(AuditKind kind, String principal, int count) {
+    String own = "kind = ?1 and coalesce(principal, '') = ?2";
     AuditRow.getEntityManager()
-        .createQuery("select id from AuditRow where kind = ?1 order by kind, id desc", Long.class)
+        .createQuery("select id from AuditRow where " + own + " order by kind, id desc", Long.class)
         .setParameter(1, kind)
-        .setFirstResult(settings.auditEventsKept())
+        .setParameter(2, principal)
+        .setFirstResult(count)
         .setMaxResults(1)
         .getResultList()
-        .forEach(newest -> AuditRow.delete("kind = ?1 and id <= ?2", kind, newest));
+        .forEach(newest -> AuditRow.delete(own + " and id <= ?3", kind, principal, newest));
   }
 
   private synchronized void flush() {

@@ -58,6 +58,7 @@ public final class AuthOptions {
     AuthMode mode = mode(sources);
     return new AuthSettings(
         mode,
+        sources.text("auth").isPresent(),
         adminToken(sources, mode),
         Duration.ofSeconds(
             sources.number("access-token-seconds", 1, 86_400).orElse(DEFAULT_ACCESS_TOKEN_SECONDS)),

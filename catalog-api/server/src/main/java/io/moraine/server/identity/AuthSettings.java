@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record AuthSettings(
     AuthMode mode,
+    boolean isModeGiven,
     AdminToken adminToken,
     Duration accessTokenLifetime,
     int auditEventsKept,

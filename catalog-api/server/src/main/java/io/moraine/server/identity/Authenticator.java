@@ -141,7 +141,7 @@ final class Authenticator {
     Instant secretUntil = requireNonNullElse(row.expiresAt(), Instant.MAX);
     return new Known(
         stamp,
-        SignedIn.load(row.principal, PrincipalKind.SERVICE, List.of()),
+        SignedIn.load(row.principal, PrincipalKind.SERVICE, List.of()).byToken(row.id),
         row.id,
         row.sealingKey,
         shown.proof(),

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.moraine.client.api.AuditKind;
 import io.moraine.client.api.PrincipalKind;
+import io.moraine.core.access.Access;
 import io.moraine.core.access.Privilege;
 import io.moraine.core.error.CatalogException;
 import io.moraine.server.records.Cluster;
@@ -89,9 +90,27 @@ final class Changes {
     return requireNonNull(result.get());
   }
 
+  /** A request's body can be held back until long after its sender was let in. */
+  <T> T apply(Actor actor, Supplier<T> change) {
+    return apply(
+        () -> {
+          Long tokenId = actor.signedIn().tokenId();
+          if (PrincipalRow.count("name", actor.name()) == 0
+              || (tokenId != null && TokenRow.count("id", tokenId) == 0)) {
+            throw Authenticator.refusal("The token was revoked while the request was under way");
+          }
+          Access now = actor.signedIn().reload();
+          actor.access().grants().stream()
+              .filter(grant -> grant.privilege() == Privilege.ADMIN)
+              .forEach(now::require);
+          return change.get();
+        });
+  }
+
   /** Applies a change that takes something away, unless it leaves nobody to undo it. */
   <T> T applyRemoval(Actor actor, Supplier<T> change) {
     return apply(
+        actor,
         () -> {
           boolean hadAdministrator = hasAdministrator(actor);
           T result = change.get();
@@ -114,9 +133,7 @@ final class Changes {
   /** Whether a group has members is the provider's secret, so of users only the actor counts. */
   private static boolean hasAdministrator(Actor actor) {
     if (actor.signedIn().identity().kind() == PrincipalKind.USER
-        && SignedIn.load(actor.name(), PrincipalKind.USER, actor.signedIn().groups())
-            .access()
-            .isAdministrator()) {
+        && actor.signedIn().reload().isAdministrator()) {
       return true;
     }
     return TokenRow.count(

@@ -41,6 +41,7 @@ public final class Grants {
     GrantRow wanted = rowOf(request, actor.origin());
     actor.access().require(adminOver(wanted));
     return changes.apply(
+        actor,
         () -> {
           String principal = wanted.principal;
           List<GrantRow> held =

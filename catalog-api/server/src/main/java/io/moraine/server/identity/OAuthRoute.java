@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class OAuthRoute {
   static final String PATH = "/iceberg/v1/oauth/tokens";
 
-  private static final int MAX_BODY_BYTES = 16 << 10;
   private static final String TOKEN_EXCHANGE = "urn:ietf:params:oauth:grant-type:token-exchange";
   private static final String ACCESS_TOKEN = "urn:ietf:params:oauth:token-type:access_token";
   private static final String BASIC = "Basic ";
@@ -46,6 +45,7 @@ final class OAuthRoute {
 
   private final AuthSettings settings;
   private final Authenticator authenticator;
+  private final SmallBodies bodies = new SmallBodies();
 
   OAuthRoute(ServerSettings settings, Authenticator authenticator) {
     this.settings = settings.auth();
@@ -59,21 +59,26 @@ final class OAuthRoute {
   }
 
   private void receive(RoutingContext http) {
-    Buffer body = Buffer.buffer();
     String authorization = requireNonNullElse(http.request().getHeader("Authorization"), "");
-    http.request()
-        .handler(
-            chunk -> {
-              if (body.length() <= MAX_BODY_BYTES) {
-                body.appendBuffer(chunk);
-              }
-            })
-        .endHandler(
-            end ->
+    bodies
+        .read(http)
+        .onComplete(
+            body ->
                 http.vertx()
                     .executeBlocking(() -> issue(form(body), authorization), false)
-                    .onComplete(issued -> reply(http, issued), failure -> refuse(http, failure)))
-        .resume();
+                    .onComplete(issued -> reply(http, issued), failure -> refuse(http, failure)),
+            failure -> cutOff(http, CatalogException.from(failure)));
+  }
+
+  private static void cutOff(RoutingContext http, CatalogException failure) {
+    http.response().putHeader("Connection", "close");
+    http.addBodyEndHandler(ignored -> http.request().connection().close());
+    if (failure.code() == ErrorCode.BUSY) {
+      http.response().putHeader("Retry-After", "1");
+      ErrorReplies.send(http, failure);
+    } else {
+      refuse(http, new Refusal("invalid_request", failure.getMessage()));
+    }
   }
 
   private Authenticator.Issued issue(Map<String, String> form, String authorization) {
@@ -133,10 +138,6 @@ final class OAuthRoute {
   }
 
   private static Map<String, String> form(Buffer body) {
-    if (body.length() > MAX_BODY_BYTES) {
-      throw new Refusal(
-          "invalid_request", "The body has more than %d bytes".formatted(MAX_BODY_BYTES));
-    }
     Map<String, String> form = new HashMap<>();
     for (String field : body.toString(UTF_8).split("&", -1)) {
       String[] parts = field.split("=", 2);

@@ -36,6 +36,7 @@ public final class Principals {
     PrincipalKind kind = requireNonNullElse(request.kind(), PrincipalKind.SERVICE);
     Names.checkPrincipal(request.name(), kind);
     return changes.apply(
+        actor,
         () -> {
           PrincipalRow.like(request.name())
               .ifPresent(
@@ -88,6 +89,7 @@ public final class Principals {
   public Principal assign(Actor actor, RoleAssignment assignment) {
     Names.checkLine("A role's name", assignment.role());
     return changes.apply(
+        actor,
         () -> {
           PrincipalRow row = PrincipalRow.named(assignment.principal());
           if (!RoleRow.rolesOf(row.name).contains(assignment.role())) {

@@ -10,13 +10,15 @@ import io.vertx.ext.web.RoutingContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An authenticated principal, with all that it held when it was looked up.
  *
  * @param groups the roles that its OIDC token gave it
+ * @param tokenId of the secret with which a service came
  */
-record SignedIn(Identity identity, Access access, List<String> groups) {
+record SignedIn(Identity identity, Access access, List<String> groups, @Nullable Long tokenId) {
   private static final String KEY = SignedIn.class.getName();
 
   /** Reads its roles and grants, inside a transaction. */
@@ -33,7 +35,17 @@ record SignedIn(Identity identity, Access access, List<String> groups) {
             roles,
             grants.stream().map(GrantRow::toReply).toList()),
         access,
-        groups);
+        groups,
+        null);
+  }
+
+  SignedIn byToken(long id) {
+    return new SignedIn(identity, access, groups, id);
+  }
+
+  /** What it holds now, inside a transaction. */
+  Access reload() {
+    return load(name(), requireNonNull(identity.kind()), groups).access();
   }
 
   static Optional<SignedIn> of(RoutingContext http) {

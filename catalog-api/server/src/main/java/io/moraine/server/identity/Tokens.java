@@ -47,6 +47,7 @@ public final class Tokens {
     }
     String secret = Secrets.create();
     return changes.apply(
+        actor,
         () -> {
           PrincipalRow principal = PrincipalRow.named(request.principal());
           if (principal.kind != PrincipalKind.SERVICE) {

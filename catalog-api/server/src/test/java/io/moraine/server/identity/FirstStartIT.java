@@ -79,6 +79,12 @@ class FirstStartIT {
         assertThat(printed(reset)).isEmpty();
       }
       assertThatThrownBy(admin::identity).hasMessageContaining("not valid");
+      Exit forgotten =
+          MoraineServer.builder(folder)
+              .database(database, folder.resolve("warehouse"))
+              .startExpectingFailure();
+      assertThat(forgotten.code()).isEqualTo(1);
+      assertThat(forgotten.err()).startsWith("error: This catalog has principals").hasLineCount(2);
       assertThat(
               Secured.admin(one)
                   .access()

@@ -37,6 +37,7 @@ import java.io.OutputStream;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.catalog.Namespace;
@@ -130,14 +131,8 @@ class TokensIT {
 
   @Test
   void refusesBeforeTheBodyArrives() throws IOException {
-    try (Socket socket = new Socket(server.url().getHost(), server.port())) {
-      socket
-          .getOutputStream()
-          .write(
-              "POST /api/v1/refs HTTP/1.1\r\nHost: localhost\r\nContent-Length: 1000\r\n\r\n"
-                  .getBytes(UTF_8));
-      assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
-          .isEqualTo("HTTP/1.1 401");
+    try (Socket socket = unfinishedPost("/api/v1/refs", "", 1000)) {
+      assertThat(statusOf(socket)).isEqualTo("401");
     }
   }
 
@@ -343,8 +338,6 @@ class TokensIT {
             "400 invalid_request",
             grant + "&" + grant,
             "400 invalid_request",
-            grant + "&scope=" + "x".repeat(20_000),
-            "400 invalid_request",
             "",
             "400 invalid_request")
         .forEach(
@@ -363,11 +356,12 @@ class TokensIT {
     audited.createBranch("guarded", "main");
     as(secret)
         .post(
-            "/api/v1/webhooks/",
+            "/api;x/v1/webhooks/",
             "{'name':'alerts','url':'http://127.0.0.1:%d/x','branch':'none'}"
                 .formatted(server.port()))
         .expect(200);
     audited.webhooks().remove("alerts");
+    as(secret).post("/api/v1/policies", "{'text':'branches: {}','dryRun':true}").expect(200);
     audited.backup(OutputStream.nullOutputStream());
     Job job = audited.jobs().startVerify();
     as(secret)
@@ -375,6 +369,10 @@ class TokensIT {
         .delete("/api/v1/refs?name=guarded")
         .expect(200);
     access.revokeGrant(access.grants("audited", null, PAGE).items().get(0).id());
+    as(secret)
+        .with(ApiHeaders.OVERRIDE, "ignored")
+        .delete("/api/v1/tokens?id=" + access.createToken(TokenRequest.of("audited")).id())
+        .expect(200);
     Reply denied = as(secret).get("/api/v1/principals").expect(403);
 
     var filter = new AuditFilter(null, "audited", null, null, before, null);
@@ -382,6 +380,7 @@ class TokensIT {
         MoraineClient.all(page -> access.auditLog(filter, new PageRequest(2, page.pageToken())))
             .toList();
     assertThat(events)
+        .filteredOn(event -> !event.action().equals("token.revoke"))
         .map(event -> event.kind() + " " + event.action() + ": " + event.detail())
         .containsExactly(
             "DENIED GET /api/v1/principals: audited lacks the grant admin on every ref in every"
@@ -399,7 +398,60 @@ class TokensIT {
                     PAGE)
                 .items())
         .map(AuditEvent::action)
-        .containsExactly("grant.revoke", "token.create", "grant.give", "principal.create");
+        .containsExactly(
+            "token.create", "grant.revoke", "token.create", "grant.give", "principal.create");
+  }
+
+  @Test
+  void stalledExchangesGiveWayToOthers() throws IOException {
+    List<Socket> stalled = new ArrayList<>();
+    try {
+      for (int count = 0; count < 100; count++) {
+        stalled.add(unfinishedPost(OAUTH, "", 100));
+      }
+      assertThat(statusOf(stalled.get(0))).isEqualTo("429");
+      exchange("grant_type=client_credentials&client_secret=" + Secured.ADMIN_TOKEN, Map.of())
+          .expect(200);
+      try (Socket large = unfinishedPost(OAUTH, "", 1_000_000)) {
+        large.getOutputStream().write(new byte[17_000]);
+        assertThat(statusOf(large)).isEqualTo("400");
+      }
+    } finally {
+      for (Socket socket : stalled) {
+        socket.close();
+      }
+    }
+  }
+
+  @Test
+  void anAdministratorCannotFinishARequestAfterLosingTheGrant() throws IOException {
+    String header = "Authorization: Bearer " + Secured.token(server, "former", "admin *") + "\r\n";
+    byte[] body = "{\"principal\":\"admin\"}".getBytes(UTF_8);
+    try (Socket socket =
+        unfinishedPost("/api/v1/tokens", header + "Expect: 100-continue\r\n", body.length)) {
+      // The route asks for the body once it has let the request in.
+      assertThat(new String(socket.getInputStream().readNBytes(25), UTF_8))
+          .isEqualTo("HTTP/1.1 100 Continue\r\n\r\n");
+      access.revokeGrant(access.grants("former", null, PAGE).items().get(0).id());
+      socket.getOutputStream().write(body);
+      assertThat(statusOf(socket)).isEqualTo("403");
+    }
+  }
+
+  @Test
+  void onePrincipalPushesOutOnlyItsOwnEvents() {
+    assertRefused(
+        403,
+        "quiet lacks",
+        () -> Secured.client(server, Secured.token(server, "quiet")).access().roles(PAGE));
+    AccessClient noisy = Secured.client(server, Secured.token(server, "noisy")).access();
+    for (int request = 0; request < KEPT + 20; request++) {
+      assertRefused(403, "noisy lacks", () -> noisy.roles(PAGE));
+    }
+    assertThat(access.auditLog(AuditFilter.of(AuditKind.DENIED), PAGE).items())
+        .hasSizeBetween(KEPT, KEPT + 1)
+        .map(AuditEvent::principal)
+        .contains("quiet");
   }
 
   @Test
@@ -415,6 +467,23 @@ class TokensIT {
     assertThat(access.auditLog(AuditFilter.ALL.by("moraine"), PAGE).items())
         .map(AuditEvent::action)
         .containsExactly("admin.create");
+  }
+
+  private static Socket unfinishedPost(String path, String headers, int bodyBytes)
+      throws IOException {
+    Socket socket = new Socket(server.url().getHost(), server.port());
+    socket.setSoTimeout(60_000);
+    socket
+        .getOutputStream()
+        .write(
+            "POST %s HTTP/1.1\r\nHost: localhost\r\n%sContent-Length: %d\r\n\r\n"
+                .formatted(path, headers, bodyBytes)
+                .getBytes(UTF_8));
+    return socket;
+  }
+
+  private static String statusOf(Socket socket) throws IOException {
+    return new String(socket.getInputStream().readNBytes(12), UTF_8).substring(9);
   }
 
   private static Rest as(String token) {
