@@ -152,6 +152,7 @@ class LoginIT {
             "load db.t " + rows,
             "load hr.pay " + rows,
             "principal create dev",
+            "grant give read --principal dev --refs main --namespace db",
             "grant give merge --principal dev --refs team --namespace db",
             "grant give write --principal dev --refs dev/* --namespace db")) {
       assertThat(shell.run(line).code()).as(shell::transcript).isZero();

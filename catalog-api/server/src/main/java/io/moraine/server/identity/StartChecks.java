@@ -15,12 +15,11 @@ final class StartChecks {
   void check(@Observes @Priority(1) StartupEvent event, ServerSettings server, Records records) {
     AuthSettings settings = server.auth();
     if (!settings.isModeGiven() && records.read(() -> PrincipalRow.count() > 0, false)) {
-      throw new PreventFurtherStepsException(
-          """
-          error: This catalog has principals, and without --auth it would be open to all
-          hint: Give --auth token or --auth oidc, or --auth none if you mean it.\
-          """,
-          1);
+      System.err.println(
+          "error: This catalog has principals, and without --auth it would be open to all");
+      System.err.println("hint: Give --auth token or --auth oidc, or --auth none if you mean it.");
+      // Quarkus ends with this exit code, and prints no stack trace.
+      throw new PreventFurtherStepsException(1);
     }
     OidcSettings oidc = settings.oidc();
     if (oidc != null && oidc.audience().equals(oidc.clientId())) {
