@@ -84,6 +84,13 @@ public final class PostgresUrl {
         .filter(pair -> !pair.isEmpty())
         .map(pair -> pair.split("=", 2))
         .forEach(pair -> parameters.put(pair[0], pair.length == 1 ? "" : decode(pair[1])));
+    // PostgreSQL would quote it, as part of a user's name.
+    if (parameters.entrySet().stream()
+        .anyMatch(
+            pair -> !pair.getKey().endsWith("password") && pair.getValue().contains("password="))) {
+      throw new IllegalArgumentException(
+          "has a password inside another parameter: put '&' between them");
+    }
     return new PostgresUrl(form.group(1), parameters);
   }
 

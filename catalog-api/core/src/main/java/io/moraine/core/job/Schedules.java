@@ -197,6 +197,13 @@ public final class Schedules {
       replace(held.withTurn(held.target(), 0, 0));
     }
 
+    /**
+     * For a server that stops in good order. The turn is free at once, and this try does not count.
+     */
+    public void giveBack() {
+      replace(held.withTurn(held.target(), 1, 0));
+    }
+
     // It loses when the routine was removed, or the lease lapsed and another server took the turn.
     private void replace(RoutineState next) {
       if (store.updateRecords(

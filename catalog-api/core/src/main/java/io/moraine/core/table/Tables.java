@@ -1,7 +1,6 @@
 package io.moraine.core.table;
 
 import io.moraine.core.access.Access;
-import io.moraine.core.access.Privilege;
 import io.moraine.core.entry.Content;
 import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
@@ -212,12 +211,12 @@ public final class Tables {
   public void commitAll(WriteContext context, List<Update> updates) {
     limits.check(
         Limit.TRANSACTION_TABLES, updates.size(), "The number of tables in the transaction");
-    context.caller().access().requireSome(Privilege.WRITE, context.revision());
-    updates.forEach(update -> context.requireWrite(EntryKind.TABLE, update.name()));
+
     committer.commit(
         context,
         Relations.locksOf(updates.stream().map(Update::name).toList()),
         draft -> {
+          updates.forEach(update -> context.requireWrite(EntryKind.TABLE, update.name()));
           apply(context, draft, updates);
           return "";
         });
@@ -317,8 +316,16 @@ public final class Tables {
 
   private MetadataFile<TableMetadata> commitOne(
       WriteContext context, Name name, Function<Draft, String> operation) {
-    context.requireWrite(EntryKind.TABLE, name);
-    String location = committer.commit(context, Relations.locksOf(List.of(name)), operation);
+    // The grant is checked inside, after a repeat has been answered: on a 403 the client would
+    // delete the files of a commit that landed.
+    String location =
+        committer.commit(
+            context,
+            Relations.locksOf(List.of(name)),
+            draft -> {
+              context.requireWrite(EntryKind.TABLE, name);
+              return operation.apply(draft);
+            });
     return Relations.afterCommit(location, stored -> served(files.table(stored), () -> true));
   }
 

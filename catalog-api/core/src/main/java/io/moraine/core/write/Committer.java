@@ -141,13 +141,18 @@ public final class Committer {
     if (!draft.hasParent(source)) {
       draft.setProperty(Origins.PREVIEW_OF, source.toString());
     }
-    Commit preview =
-        store
-            .commitDetached(
-                draft.head().commit(), draft.toRequest(context, List.of()), draft.fence().guard())
-            .orElseThrow(FenceRaised::new);
+    CommitRequest request = draft.toRequest(context, List.of());
+    Optional<Commit> preview;
+    try {
+      preview = store.commitDetached(draft.head().commit(), request, draft.fence().guard());
+    } catch (RuntimeException e) {
+      // It may have been stored, and a commit that lacks a file stops garbage collection.
+      draft.clear();
+      throw e;
+    }
+    Hash id = preview.orElseThrow(FenceRaised::new).id();
     draft.clear();
-    return preview.id();
+    return id;
   }
 
   /** Runs an operation that builds commits on {@code start} and may move the branch there. */
@@ -239,6 +244,7 @@ public final class Committer {
       Function<R, List<RecordUpdate>> receiptOf) {
     limits.checkBytes(
         Limit.MESSAGE_BYTES, requireNonNullElse(context.message(), ""), "The message's size");
+    gate.authorize(context.revision(), move, context.caller());
     RefName branch = revisions.requireBranch(context.revision()).name();
     Set<Bytes> contested = new HashSet<>(nameKeys);
     long start = System.nanoTime();

@@ -12,8 +12,13 @@ import io.moraine.core.merge.MergeSide;
 import io.moraine.core.rows.Rows;
 import io.moraine.core.table.Tables;
 import io.moraine.core.testing.TableShape;
+import io.moraine.core.write.IdempotencyKey;
+import io.moraine.core.write.WriteContext;
+import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.encoding.Hash;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
@@ -94,6 +99,24 @@ class IndirectWaysTest extends SharedLake {
   private String dryRunReplacing(String filter) {
     MergeOptions options = MergeOptions.of("dev/a").replacing(ORDERS, filter).asDryRun();
     return answer(() -> catalog.merges().merge(on("main", ANN), options).status());
+  }
+
+  @Test
+  void theRepeatOfACommitThatLandedIsNotDeniedOnceItsGrantIsGone() {
+    var key = new IdempotencyKey("once", Hash.of(Bytes.utf8("request")));
+    var update =
+        new Tables.Update(
+            ORDERS,
+            new UpdateTableRequest(
+                List.of(), List.of(new MetadataUpdate.SetProperties(Map.of("a", "b")))));
+    Function<Access, String> commit =
+        access ->
+            catalog
+                .tables()
+                .commit(new WriteContext("main", caller(access), null, key, false), update)
+                .location();
+    assertDenied("the namespace db", () -> commit.apply(ann("write main hr")));
+    assertThat(commit.apply(ann("write main db"))).isEqualTo(commit.apply(ann()));
   }
 
   @Test

@@ -112,6 +112,17 @@ class SchedulesTest {
   }
 
   @Test
+  void aTurnThatIsGivenBackIsNeverPassedOver() {
+    createTables();
+    clock.pass(DAY);
+    for (int stop = 0; stop < 3; stop++) {
+      claim().orElseThrow().giveBack();
+      restart();
+    }
+    assertThat(round()).hasSize(4);
+  }
+
+  @Test
   void aRoundGoesOnWhenItsBranchIsDeleted() {
     createTables();
     clock.pass(DAY);

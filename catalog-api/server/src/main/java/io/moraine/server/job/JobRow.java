@@ -45,13 +45,17 @@ class JobRow extends PanacheEntityBase {
   /** A job that a process left unfinished was cut off, by a crash or by a backup. */
   Job toJob(Set<String> liveRunners) {
     Job job = Records.fromJson(json, Job.class);
-    if (runner.isEmpty()) {
-      return job;
-    }
+    return runner.isEmpty()
+        ? job
+        : unfinished(
+            job, liveRunners.contains(runner) ? job.state() : JobState.INTERRUPTED, cancelledBy);
+  }
+
+  static Job unfinished(Job job, JobState state, @Nullable String cancelledBy) {
     return new Job(
         job.id(),
         job.kind(),
-        liveRunners.contains(runner) ? job.state() : JobState.INTERRUPTED,
+        state,
         job.branch(),
         job.table(),
         job.dryRun(),

@@ -151,14 +151,26 @@ public final class Jobs {
 
   private LiveJob submit(Task task, LiveJob.Origin origin) {
     AtomicReference<LiveJob> made = new AtomicReference<>();
-    log.add(
-        origin.process(),
-        id -> {
-          LiveJob job = new LiveJob(id, task, origin, Clock.systemUTC(), this::record);
-          made.set(job);
-          return job.toJob();
-        });
+    try {
+      log.add(
+          origin.process(),
+          id -> {
+            LiveJob job = new LiveJob(id, task, origin, Clock.systemUTC(), this::record);
+            made.set(job);
+            return job.toJob();
+          });
+    } catch (RuntimeException e) {
+      // Its record may have been written, and would say "queued" for as long as this server runs.
+      Optional.ofNullable(made.get())
+          .ifPresent(
+              lost ->
+                  unrecorded.put(
+                      lost.id(), JobRow.unfinished(lost.toJob(), JobState.INTERRUPTED, null)));
+      throw e;
+    }
     LiveJob job = requireNonNull(made.get());
+    // An embedded database that failed can give an id out again.
+    unrecorded.remove(job.id());
     live.put(job.id(), job);
     runner.submit(task.kind().lane(), job.run());
     return job;

@@ -70,6 +70,7 @@ public final class Scheduler {
   private final Map<String, Long> failedAtNanos = new HashMap<>();
   private final Deque<Routine> routines = new ArrayDeque<>();
   private @Nullable LiveJob expiring;
+  private boolean hasTurnsToRelease;
   private long adoptedVersion = -1;
   private long term = Cluster.NO_TERM;
 
@@ -109,6 +110,13 @@ public final class Scheduler {
       if (term == Cluster.NO_TERM) {
         return;
       }
+      if (hasTurnsToRelease) {
+        attempt("Taking over the schedules", this::releaseTurns);
+      }
+      if (hasTurnsToRelease) {
+        // Later, the turns that this server has begun would be released too.
+        return;
+      }
       attempt("Ending an abandoned sweep", catalog.collector()::endAbandonedSweep);
     }
     attempt("Ending the schedules' turns", this::settleTurns);
@@ -133,10 +141,15 @@ public final class Scheduler {
     Optional.ofNullable(expiring).ifPresent(jobs::interrupt);
     adoptedVersion = -1;
     routines.clear();
-    if (current != Cluster.NO_TERM) {
+    hasTurnsToRelease = current != Cluster.NO_TERM;
+    if (hasTurnsToRelease) {
       failedAtNanos.clear();
-      attempt("Taking over the schedules", catalog.schedules()::releaseTurns);
     }
+  }
+
+  private void releaseTurns() {
+    catalog.schedules().releaseTurns();
+    hasTurnsToRelease = false;
   }
 
   private void adoptPolicy() {
@@ -168,7 +181,7 @@ public final class Scheduler {
     }
   }
 
-  /** The turn of an interrupted job is left to lapse, and then given out again. */
+  /** The turn of an interrupted job is given out again. */
   private void settleTurns() {
     for (Lane lane : List.copyOf(started.keySet())) {
       Started job = requireNonNull(started.get(lane));
@@ -178,6 +191,8 @@ public final class Scheduler {
       }
       if (job.ended().join() != JobState.INTERRUPTED) {
         job.turn().finish();
+      } else {
+        job.turn().giveBack();
       }
       started.remove(lane);
     }

@@ -31,6 +31,7 @@ public final class PostgresCatalog implements AutoCloseable {
   public static final Set<String> OWN_TABLES =
       Set.of("moraine_catalog", "moraine_leases", PostgresStorage.TABLE);
 
+  private static final String RESTORED = "Made by a restore of Moraine";
   private static final int OLDEST_POSTGRES = 14;
   private static final int RESTORE_CONNECTIONS = 2;
 
@@ -100,9 +101,9 @@ public final class PostgresCatalog implements AutoCloseable {
       try (Storage storage = new PostgresStorage(url, RESTORE_CONNECTIONS)) {
         int schema = backup.schemaVersion();
         contents.write(
-            storage, catalog.migrate(schema == 0 ? migrations : migrations.upTo(schema)));
+            storage, catalog.migrateForRestore(schema == 0 ? migrations : migrations.upTo(schema)));
       }
-      catalog.migrate(migrations);
+      catalog.migrateForRestore(migrations);
       catalog.execute("analyze version_store; update moraine_catalog set restoring = false");
     } catch (SQLException | FlywayException e) {
       throw PostgresDatabase.failure(url, e);
@@ -114,6 +115,8 @@ public final class PostgresCatalog implements AutoCloseable {
     try (Statement statement = made.createStatement()) {
       made.setNetworkTimeout(Runnable::run, (int) PATIENCE.plusSeconds(10).toMillis());
       statement.execute("set statement_timeout = " + PATIENCE.toMillis());
+      // Flyway holds its lock on a connection that idles while another migrates.
+      statement.execute("set idle_in_transaction_session_timeout = " + PATIENCE.toMillis());
       return made;
     } catch (SQLException e) {
       made.close();
@@ -147,10 +150,16 @@ public final class PostgresCatalog implements AutoCloseable {
     connection.setAutoCommit(false);
     if (isInstalled()) {
       PostgresStorage.uninstall(connection);
-      for (String table : relations("r")) {
+      execute("drop table if exists " + String.join(", ", OWN_TABLES));
+      List<String> restored =
+          values(
+              "select quote_ident(relname) from pg_class where obj_description(oid, 'pg_class') ="
+                  + " ?",
+              RESTORED);
+      for (String table : relations("r").stream().filter(restored::contains).toList()) {
         execute("drop table " + table + " cascade");
       }
-      for (String sequence : relations("S")) {
+      for (String sequence : relations("S").stream().filter(restored::contains).toList()) {
         execute("drop sequence " + sequence);
       }
     }
@@ -245,6 +254,20 @@ public final class PostgresCatalog implements AutoCloseable {
           .migrate();
     }
     return new PostgresDatabase(url, migrations.latest());
+  }
+
+  /** Marks what it makes, which is all that a repeat of the restore may drop. */
+  private PostgresDatabase migrateForRestore(Migrations migrations) throws SQLException {
+    try {
+      return migrate(migrations);
+    } finally {
+      for (String table : relations("r")) {
+        execute("comment on table %s is '%s'".formatted(table, RESTORED));
+      }
+      for (String sequence : relations("S")) {
+        execute("comment on sequence %s is '%s'".formatted(sequence, RESTORED));
+      }
+    }
   }
 
   /** The quoted names of the schema's relations of some kinds, but for those of extensions. */

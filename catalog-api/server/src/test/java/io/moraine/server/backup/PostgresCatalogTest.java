@@ -85,6 +85,10 @@ class PostgresCatalogTest {
         .hasMessageContaining("a restore that did not finish");
 
     try (Source source = Source.create(folder.resolve("source"), Source.ZOO)) {
+      sql("create table accounts (id int)");
+      assertThatThrownBy(() -> new Restore(file(source.backupBytes()), Source.ZOO).into(url))
+          .hasMessageContaining("holds accounts, which is not Moraine's");
+      sql("drop table accounts");
       new Restore(file(source.backupBytes()), Source.ZOO.upTo(2)).into(url);
     }
     assertThat(sql("select full_name from keepers")).containsExactly("seeded");
@@ -147,6 +151,15 @@ class PostgresCatalogTest {
     assertThat(sql("select tablename from pg_tables where schemaname = 'public'"))
         .containsExactly("accounts");
     assertThat(sql("select name from lake.keepers")).containsExactly("seeded");
+  }
+
+  @Test
+  void aPasswordThatSlippedIntoAnotherParameterIsNotSentOn() {
+    assertThatThrownBy(
+            () ->
+                PostgresUrl.parse("jdbc:postgresql://localhost/lake?user=moraine;password=hunter2"))
+        .hasMessageContaining("'&'")
+        .hasMessageNotContaining("hunter2");
   }
 
   private Database open(Migrations migrations) {

@@ -1,6 +1,7 @@
 package io.moraine.server.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -23,6 +24,7 @@ import java.io.UncheckedIOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,6 +42,7 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -115,7 +118,7 @@ class ClusterIT {
 
   @Test
   @Order(2)
-  void aWriteWhoseConfirmationIsLostIsA5xxThatARetrySettlesOnce() {
+  void aWriteWhoseConfirmationIsLostIsA5xxThatARetrySettlesOnce() throws IOException {
     String table = "t" + WRITERS;
     String key = Engine.newKey();
     String step = Engine.step(1);
@@ -131,6 +134,12 @@ class ClusterIT {
 
     server(0).client().createBranch("lost", "main");
     Engine.expect(200, engine(1, "lost").commit(table, Engine.setProperty("owner", "ada")));
+    long files = metadataFiles();
+    relay.loseReplyTo("preview-for");
+    assertThatThrownBy(() -> server(0).client().audit(MergeRequest.of("lost", "main")))
+        .hasMessageContaining("may or may not");
+    assertThat(metadataFiles()).as("the stored preview kept its file").isEqualTo(files + 1);
+
     relay.loseReplyTo("Merge lost into main");
     Engine.expect(500, merge(0, "lost"));
     String merged = server(1).client().ref("main").commit();
@@ -179,6 +188,8 @@ class ClusterIT {
       int logged = server(0).output().length() + server(1).output().length();
       postgres.crash();
       await("a failure", () -> server(0).output().length() + server(1).output().length() > logged);
+      assertThat(send(request(0, "/q/health/ready")).statusCode()).isEqualTo(503);
+      assertThat(send(request(0, "/q/health/live")).statusCode()).isEqualTo(200);
       postgres.restart();
       awaitProgress(writers, steps);
       isOver.set(true);
@@ -267,6 +278,12 @@ class ClusterIT {
                   .asInt())
           .isEqualTo(step);
       steps.set(writer, step);
+    }
+  }
+
+  private static long metadataFiles() throws IOException {
+    try (Stream<Path> paths = Files.walk(folder.resolve("warehouse"))) {
+      return paths.filter(path -> path.toString().endsWith(".metadata.json")).count();
     }
   }
 
