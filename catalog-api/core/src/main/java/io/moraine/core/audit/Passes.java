@@ -88,7 +88,12 @@ final class Passes {
   }
 
   private static List<String> locationsIn(Bytes stored) {
-    return Decoder.versioned(stored, "check pass", FORMAT_VERSION).list(Decoder::text);
+    Decoder in = Decoder.versioned(stored, "check pass", FORMAT_VERSION);
+    List<String> locations = in.end(in.list(Decoder::text));
+    if (locations.isEmpty()) {
+      throw in.corrupt("names no table");
+    }
+    return locations;
   }
 
   Subject.Tables open(List<String> locations) {

@@ -3,6 +3,7 @@ package io.moraine.core.audit;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.moraine.core.access.Access;
 import io.moraine.core.access.Privilege;
@@ -26,7 +27,6 @@ import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.Commit;
 import io.moraine.versionstore.ref.Ref;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -248,25 +248,30 @@ public final class Reports {
         seen.equals(target)
             ? ""
             : " (the target has moved on from %s since)".formatted(seen.abbreviated());
+    Finding finding =
+        new Finding(
+            in.number() == 1,
+            in.optional(Decoder::number),
+            in.text() + since,
+            in.list(Decoder::text),
+            samplesIn(in));
+    return in.end(
+        new Result(
+            check,
+            Result.statusOf(finding),
+            null,
+            finding,
+            in.text(),
+            in.optional(Decoder::text),
+            in.number()));
+  }
+
+  private static List<List<JsonNode>> samplesIn(Decoder in) {
     try {
-      Finding finding =
-          new Finding(
-              in.number() == 1,
-              in.optional(Decoder::number),
-              in.text() + since,
-              in.list(Decoder::text),
-              JSON.readValue(in.text(), new TypeReference<>() {}));
-      return in.end(
-          new Result(
-              check,
-              Result.statusOf(finding),
-              null,
-              finding,
-              in.text(),
-              in.optional(Decoder::text),
-              in.number()));
+      List<List<JsonNode>> rows = JSON.readValue(in.text(), new TypeReference<>() {});
+      return in.valid("row", () -> List.copyOf(rows));
     } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
+      throw in.corrupt("holds samples that are no rows");
     }
   }
 

@@ -29,7 +29,7 @@ public record Entry(EntryKind kind, UUID id, Name name, UUID change, Content con
         new Entry(
             in.oneOf(EntryKind.values(), EntryKind::code),
             in.uuid(),
-            new Name(in.list(Decoder::text)),
+            Name.decode(in),
             in.uuid(),
             decodeContent(in)));
   }

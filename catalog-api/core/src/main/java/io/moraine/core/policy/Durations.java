@@ -13,7 +13,7 @@ public final class Durations {
   static final String EXAMPLES = "a time such as 90s, 30m, 24h or 7d";
 
   /** Keeps every sum with the present within four-digit years. */
-  private static final Duration MAX = Duration.ofDays(999_999);
+  public static final Duration MAX = Duration.ofDays(999_999);
 
   private static final Pattern TEXT = Pattern.compile("0|(0|[1-9][0-9]{0,10})([smhd])");
   private static final String UNITS = "dhms";

@@ -1,5 +1,6 @@
 package io.moraine.core.ref;
 
+import io.moraine.core.policy.Durations;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.Decoder;
 import io.moraine.versionstore.encoding.Encoder;
@@ -23,9 +24,14 @@ record StoredLifetime(long birth, long setAtMillis, Lifetime lifetime) {
         new StoredLifetime(
             in.number(),
             in.number(),
-            new Lifetime(
-                in.optional(time -> Instant.ofEpochMilli(time.number())),
-                in.optional(time -> Duration.ofSeconds(time.number())))));
+            in.valid(
+                "time",
+                () ->
+                    new Lifetime(
+                        in.optional(time -> Instant.ofEpochMilli(time.number())),
+                        in.optional(
+                            time ->
+                                Duration.ofSeconds(time.numberUpTo(Durations.MAX.toSeconds())))))));
   }
 
   Bytes encode() {

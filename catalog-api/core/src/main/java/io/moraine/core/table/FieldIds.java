@@ -75,7 +75,9 @@ public final class FieldIds {
         table,
         stored == null
             ? 0
-            : Math.toIntExact(Decoder.versioned(stored, "field id mark", FORMAT_VERSION).number()));
+            : (int)
+                Decoder.versioned(stored, "field id mark", FORMAT_VERSION)
+                    .numberUpTo(Integer.MAX_VALUE));
   }
 
   /** The table with its counter at the mark, and still with its file's location. */

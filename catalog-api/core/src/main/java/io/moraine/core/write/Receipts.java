@@ -103,7 +103,8 @@ public final class Receipts {
       return new Receipt(
           in.number(),
           in.hash(),
-          in.optional(Decoder::text),
+          in.optional(
+              code -> code.valid("error code", () -> ErrorCode.valueOf(code.text()).name())),
           in.text(),
           in.optional(Decoder::text));
     }
