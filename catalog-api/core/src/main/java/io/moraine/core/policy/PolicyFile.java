@@ -89,7 +89,7 @@ final class PolicyFile {
         fields
             .require("name")
             .text(
-                "[\\p{L}\\p{N}][\\p{L}\\p{N} ._:/-]{0,99}",
+                "[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N} ._:/-]{0,99}",
                 "up to 100 letters, digits, spaces and . _ : / -");
     List<String> kinds = fields.values().keySet().stream().filter(KINDS::contains).toList();
     if (kinds.size() != 1) {

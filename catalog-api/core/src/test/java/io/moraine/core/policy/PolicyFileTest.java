@@ -175,4 +175,17 @@ class PolicyFileTest {
           .isEqualTo(name.matches(pattern.replace("?", ".").replace("*", ".*")));
     }
   }
+
+  @Test
+  void aChecksNameMayHoldCombiningMarks() {
+    for (String name : List.of("gro\u0308ße", "जाँच")) {
+      Policy policy =
+          PolicyFile.parse(
+              "branches: {main: {checks: [{name: %s, external: true}]}}".formatted(name));
+
+      assertThat(policy.protectionOf("main").checks())
+          .extracting(Check::name)
+          .containsExactly(name);
+    }
+  }
 }
