@@ -10,18 +10,22 @@ import com.github.benmanes.caffeine.cache.stats.CacheStats;
 import io.moraine.format.storage.Locations;
 import io.moraine.format.storage.Warehouse;
 import io.moraine.format.storage.WarehouseException;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.SequenceInputStream;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipException;
@@ -47,6 +51,14 @@ public final class MetadataFiles {
   private static final int HEAP_BYTES_PER_JSON_BYTE = 5;
 
   private static final Pattern NUMBERED_FILE = Pattern.compile("/(\\d{1,9})-[^/]*$");
+
+  /** Parsing takes over ten times a file's size, so files past this size wait for their turn. */
+  private static final int LARGE_FILE_BYTES = 256 << 10;
+
+  private final Semaphore largeReads = new Semaphore(2, true);
+
+  /** Of all who miss one file at a time, one reads it. */
+  private final Object[] readLocks = Stream.generate(Object::new).limit(1024).toArray();
 
   private final Warehouse warehouse;
   private final Cache<String, MetadataFile<TableMetadata>> tables;
@@ -213,8 +225,13 @@ public final class MetadataFiles {
     MetadataFile<M> file = cache.getIfPresent(location);
     // On local disk it costs next to nothing to notice that a file has been removed.
     if (file == null || (Locations.isLocal(location) && !Locations.isLocalFile(location))) {
-      file = reader.apply(location);
-      cache.put(location, file);
+      synchronized (readLocks[Math.floorMod(location.hashCode(), readLocks.length)]) {
+        file = file == null ? cache.asMap().get(location) : null;
+        if (file == null) {
+          file = reader.apply(location);
+          cache.put(location, file);
+        }
+      }
     }
     return file;
   }
@@ -222,15 +239,34 @@ public final class MetadataFiles {
   private <M> MetadataFile<M> read(
       String location, Function<JsonNode, M> parser, Function<M, byte[]> writer) {
     InputFile input = warehouse.io().newInputFile(location);
-    byte[] bytes;
-    try (InputStream raw = input.newStream();
-        InputStream in = isGzip(location) ? new GZIPInputStream(raw) : raw) {
-      bytes = in.readNBytes(MAX_FILE_BYTES);
-    } catch (ZipException | EOFException e) {
-      throw new DamagedFileException(location, "it is not whole gzip data");
-    } catch (IOException | RuntimeException e) {
-      throw new WarehouseException("read", location, e);
+    boolean isLarge = false;
+    try {
+      byte[] bytes;
+      try (InputStream raw = input.newStream();
+          InputStream in = isGzip(location) ? new GZIPInputStream(raw) : raw) {
+        bytes = in.readNBytes(LARGE_FILE_BYTES);
+        if (bytes.length == LARGE_FILE_BYTES) {
+          largeReads.acquireUninterruptibly();
+          isLarge = true;
+          bytes =
+              new SequenceInputStream(new ByteArrayInputStream(bytes), in)
+                  .readNBytes(MAX_FILE_BYTES);
+        }
+      } catch (ZipException | EOFException e) {
+        throw new DamagedFileException(location, "it is not whole gzip data");
+      } catch (IOException | RuntimeException e) {
+        throw new WarehouseException("read", location, e);
+      }
+      return parse(location, bytes, parser, writer);
+    } finally {
+      if (isLarge) {
+        largeReads.release();
+      }
     }
+  }
+
+  private static <M> MetadataFile<M> parse(
+      String location, byte[] bytes, Function<JsonNode, M> parser, Function<M, byte[]> writer) {
     try {
       M metadata = parser.apply(JsonUtil.mapper().readTree(bytes));
       return new MetadataFile<>(location, metadata, writer.apply(metadata));
