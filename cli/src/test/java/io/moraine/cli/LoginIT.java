@@ -184,6 +184,7 @@ class LoginIT {
     Shell admin = new Shell(server.url(), state);
     admin.run("grant give report --principal dev --refs team --namespace db");
     assertThat(admin.run("policy apply " + policy).code()).as(admin::transcript).isZero();
+    shell.run("load db.t " + rows);
     Exit audit = shell.run("audit dev/1 --into team");
     assertThat(audit.code()).as(shell::transcript).isEqualTo(1);
     assertThat(audit.err()).contains("dev lacks");
