@@ -1,10 +1,10 @@
 package io.moraine.format.plan;
 
-import io.moraine.format.rows.DataException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -41,30 +41,32 @@ final class PageDeletes {
   }
 
   /**
-   * Deletes are not pruned by the filter's statistics: an equality delete's need not be its rows'.
+   * Empty if more than the limit may apply. Deletes are not pruned by the filter's statistics: an
+   * equality delete's need not be its rows'.
    */
-  MoraineDeleteIndex index(List<ManifestFile> manifests, FileIO io) {
+  Optional<MoraineDeleteIndex> index(List<ManifestFile> manifests, FileIO io) {
     for (ManifestFile manifest : manifests) {
       if (manifest.sequenceNumber() >= oldestSequence) {
         try (var files =
             MoraineManifestEntries.live(
                 ManifestFiles.readDeleteManifest(manifest, io, table.specsById()))) {
-          files.forEach(this::offer);
+          for (DeleteFile file : files) {
+            offer(file);
+            if (kept.size() > limit) {
+              return Optional.empty();
+            }
+          }
         } catch (IOException | RuntimeException e) {
           throw TablePlanner.unreadable(manifest, e);
         }
       }
     }
-    return new MoraineDeleteIndex(table, kept);
+    return Optional.of(new MoraineDeleteIndex(table, kept));
   }
 
   private void offer(DeleteFile file) {
     if (file.dataSequenceNumber() < oldestSequence || !concernsThePage(file)) {
       return;
-    } else if (kept.size() == limit) {
-      throw new DataException(
-          "More than %d delete files apply to one page of this scan".formatted(limit),
-          "Compact the table, or let the engine plan the scan.");
     }
     kept.add(
         file.copyWithStats(

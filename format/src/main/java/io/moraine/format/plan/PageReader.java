@@ -1,6 +1,7 @@
 package io.moraine.format.plan;
 
 import io.moraine.format.diff.Manifests;
+import io.moraine.format.rows.DataException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,9 +84,20 @@ final class PageReader {
 
   Page read() {
     Optional<Position> rest = gather();
-    MoraineDeleteIndex index =
-        new PageDeletes(table, found.stream().map(Found::file).toList(), limits.deleteFiles())
-            .index(deleteManifests, io);
+    Optional<MoraineDeleteIndex> fitting = indexDeletes();
+    while (fitting.isEmpty()) {
+      if (found.size() <= 1) {
+        throw new DataException(
+            "More than %d delete files may apply to one file of this scan"
+                .formatted(limits.deleteFiles()),
+            "Compact the table, or let the engine plan the scan.");
+      }
+      List<Found> later = found.subList(found.size() / 2, found.size());
+      rest = Optional.of(later.get(0).position());
+      later.clear();
+      fitting = indexDeletes();
+    }
+    MoraineDeleteIndex index = fitting.get();
     var page = new Page(table);
     long rows = 0;
     for (Found next : found) {
@@ -107,6 +119,11 @@ final class PageReader {
       page.add(new PlanToken(query, token.fingerprint(), part, wanted));
     }
     return page;
+  }
+
+  private Optional<MoraineDeleteIndex> indexDeletes() {
+    return new PageDeletes(table, found.stream().map(Found::file).toList(), limits.deleteFiles())
+        .index(deleteManifests, io);
   }
 
   /** Returns where it stopped, unless that is the end. */

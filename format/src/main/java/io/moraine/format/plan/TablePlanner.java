@@ -17,6 +17,8 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Binder;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 
 /**
  * Plans scans of one version of a table. A request's faults are {@link DataException}s. Nothing is
@@ -86,7 +88,17 @@ public final class TablePlanner {
         snapshots.stream()
             .map(snapshot -> snapshot.snapshotId() + " " + snapshot.manifestListLocation())
             .collect(Collectors.joining("\n", table.uuid(), ""));
-    return UUID.nameUUIDFromBytes(lists.getBytes(UTF_8)).toString();
+    // A partition value whose column was dropped is sent as null, which a client that still has the
+    // column would take for the value.
+    List<Integer> untyped =
+        table.specs().stream()
+            .flatMap(spec -> spec.partitionType().fields().stream())
+            .filter(field -> field.type().typeId() == Type.TypeID.UNKNOWN)
+            .map(Types.NestedField::fieldId)
+            .distinct()
+            .sorted()
+            .toList();
+    return UUID.nameUUIDFromBytes((lists + untyped).getBytes(UTF_8)).toString();
   }
 
   static RuntimeException unreadable(ManifestFile manifest, Exception failure) {

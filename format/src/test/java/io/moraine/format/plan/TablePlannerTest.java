@@ -187,10 +187,12 @@ class TablePlannerTest {
   void filesOfAPartitionColumnThatWasDroppedAreFound(int version) {
     table = create(version);
     append(1, 2);
+    PlanToken earlier = planner(PageLimits.DEFAULT).plan(json(""));
     table.updateSpec().removeField("shop").commit();
     if (version > 1) {
       table.updateSchema().deleteColumn("shop").commit();
     }
+    assertThat(planner(PageLimits.DEFAULT).knows(earlier)).isEqualTo(version == 1);
     append(3);
 
     assertThat(plan("")).hasSize(3);
@@ -282,12 +284,24 @@ class TablePlannerTest {
   @Test
   void onlyAPagesOwnDeletesAreHeld() {
     table = create(3);
-    append(0, 3, 6, 9)
-        .forEach(file -> table.newRowDelta().addDeletes(positionDelete(file, 3)).commit());
+    List<DataFile> files = append(0, 3, 6, 9);
+    files.forEach(file -> table.newRowDelta().addDeletes(positionDelete(file, 3)).commit());
 
     assertThat(plan("", new PageLimits(1, 1 << 20, 32, 1)))
         .hasSize(4)
         .allMatch(task -> task.deletes().size() == 1);
+    assertThat(plan("", new PageLimits(1000, 1 << 20, 32, 1)))
+        .hasSize(4)
+        .allMatch(task -> task.deletes().size() == 1);
+    table
+        .newRowDelta()
+        .addDeletes(
+            deleteBeside(files.get(0))
+                .ofEqualityDeletes(1)
+                .withMetrics(idsFrom(0))
+                .withFormat(FileFormat.PARQUET)
+                .build())
+        .commit();
     assertThatThrownBy(() -> plan("", new PageLimits(1000, 1 << 20, 32, 1)))
         .hasMessageContaining("More than 1 delete files");
   }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 
@@ -36,6 +37,13 @@ final class FolderChoices {
       return TableFolders.PATH_PROPERTIES.stream().map(properties::get).filter(Objects::nonNull);
     }
   }
+
+  /**
+   * PyIceberg takes a table's properties as settings of its storage client, so these could send a
+   * reader's token or keys to another address.
+   */
+  private static final Pattern CLIENT_SETTING =
+      Pattern.compile("(?s)uri|token|py-io-impl|(s3|client|auth|adls|gcs|hdfs|hf|oss)\\..*");
 
   private FolderChoices() {}
 
@@ -69,6 +77,18 @@ final class FolderChoices {
                 path ->
                     before.paths().noneMatch(path::equals)
                         && TableFolders.of(path, Map.of()).own().isEmpty());
+    after
+        .properties()
+        .forEach(
+            (key, value) -> {
+              if (CLIENT_SETTING.matcher(key).matches()
+                  && !value.equals(before.properties().get(key))
+                  && !access.holds(NEEDED)) {
+                throw access.denial(
+                    "the grant %s, which it takes to set %s, as clients obey it"
+                        .formatted(NEEDED, key));
+              }
+            });
     if (hasOddPath
         || !wanted.own().stream().allMatch(isOwn)
         || !had.inherited().containsAll(wanted.inherited())) {

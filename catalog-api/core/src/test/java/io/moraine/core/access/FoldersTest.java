@@ -90,6 +90,11 @@ class FoldersTest extends SharedLake {
           FREE_CHOICE,
           () -> update(ANN, new MetadataUpdate.SetProperties(Map.of(key, folder + "/data"))));
     }
+    for (String key : List.of("uri", "s3.signer.uri", "s3.proxy-uri", "py-io-impl")) {
+      assertDenied(
+          "to set " + key,
+          () -> update(ANN, new MetadataUpdate.SetProperties(Map.of(key, "other"))));
+    }
     var create =
         CreateTableRequest.builder()
             .withName("copy")

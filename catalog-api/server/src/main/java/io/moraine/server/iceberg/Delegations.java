@@ -80,7 +80,9 @@ final class Delegations {
           catalog
               .tables()
               .stageCreate(context, name, staged.asRequest(name), staged.idFor(call.access()));
-      if (staged.location() == null && storage.isCommitted(table.location())) {
+      boolean isKnown =
+          catalog.revisions().lake(call.revision()).byId(staged.idFor(call.access())).isPresent();
+      if (isKnown || (staged.location() == null && storage.isCommitted(table.location()))) {
         // It was dropped or renamed since, perhaps to where the caller may not follow.
         throw e;
       }

@@ -54,7 +54,7 @@ final class SafeFolders {
           Optional<String> fault =
               folder.isEmpty()
                   ? Optional.of("is not a plain folder in S3")
-                  : fault(folder.get(), all);
+                  : fault(folder.get(), all, isSetApart(location, folders));
           fault.ifPresent(reason -> leftOut.add("The folder %s %s".formatted(location, reason)));
           return fault.isPresent() ? Stream.empty() : folder.stream();
         };
@@ -63,7 +63,12 @@ final class SafeFolders {
     return new Reach(own, inherited, use == Use.WRITE ? own : List.of(), leftOut);
   }
 
-  private Optional<String> fault(Prefix folder, List<Prefix> all) {
+  /** A data path is often one that many tables share, and nothing in the storage shows that. */
+  private static boolean isSetApart(String folder, TableFolders folders) {
+    return folders.inherited().contains(folder) || Locations.isWithin(folder, folders.own().get(0));
+  }
+
+  private Optional<String> fault(Prefix folder, List<Prefix> all, boolean isSetApart) {
     if (roots.stream().noneMatch(root -> root.holds(folder))) {
       return Optional.of("is outside the warehouse and the --allow-location roots");
     } else if (roots.stream().anyMatch(folder::holds)) {
@@ -80,6 +85,11 @@ final class SafeFolders {
       return Warehouse.tableFolderOf(store.group(1)).isPresent()
           ? Optional.empty()
           : Optional.of("is the catalog's own");
+    }
+    if (!isSetApart) {
+      return Optional.of(
+          "may be shared with other tables. If it is not, name it in a table property %sNAME too"
+              .formatted(TableFolders.INHERITED_PREFIX));
     }
     List<Prefix> key = Stream.concat(Stream.of(folder), all.stream()).toList();
     return searched.get(key, unused -> otherTableIn(folder, all));

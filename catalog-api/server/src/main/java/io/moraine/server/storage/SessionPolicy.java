@@ -3,6 +3,7 @@ package io.moraine.server.storage;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -20,6 +21,9 @@ final class SessionPolicy {
    * for the steps of an upload, whose names another store may refuse.
    */
   private static final List<String> WRITES = List.of("s3:PutObject", "s3:*part*");
+
+  /** The most that STS takes. */
+  private static final int MAX_CHARS = 2048;
 
   private final String arnStart;
   private final ArrayNode statements = JsonNodeFactory.instance.arrayNode();
@@ -46,18 +50,41 @@ final class SessionPolicy {
     add("Deny", List.of("s3:*"), inBuckets(reach, "*/../*"));
   }
 
-  /** The reach without the folders that a policy cannot name. */
+  /** The reach without the folders that a policy cannot name, or need not. */
   static Reach expressible(Reach reach) {
     Predicate<Prefix> isPlain = folder -> !SPECIAL.matcher(folder.path()).find();
-    Stream<String> reasons =
-        reach.readable().stream()
-            .filter(isPlain.negate())
-            .map(folder -> "The folder " + folder + " has a character that is special in a policy");
-    return new Reach(
-        reach.own().stream().filter(isPlain).toList(),
-        reach.inherited().stream().filter(isPlain).toList(),
-        reach.writable().stream().filter(isPlain).toList(),
-        Stream.concat(reach.leftOut().stream(), reasons).toList());
+    List<String> reasons = new ArrayList<>(reach.leftOut());
+    reach.readable().stream()
+        .filter(isPlain.negate())
+        .forEach(
+            folder ->
+                reasons.add(
+                    "The folder " + folder + " has a character that is special in a policy"));
+    List<Prefix> own = outermost(reach.own().stream().filter(isPlain).toList());
+    List<Prefix> readable = outermost(reach.readable().stream().filter(isPlain).toList());
+    var plain =
+        new Reach(
+            own,
+            readable.stream().filter(folder -> !own.contains(folder)).toList(),
+            outermost(reach.writable().stream().filter(isPlain).toList()),
+            reasons);
+    var longest = new SessionPolicy("aws-us-gov", plain);
+    longest.allowEncryption();
+    if (longest.toString().length() <= MAX_CHARS) {
+      return plain;
+    }
+    reasons.add(
+        "The table's folders do not fit into a session policy of %d characters"
+            .formatted(MAX_CHARS));
+    return new Reach(List.of(), List.of(), List.of(), reasons);
+  }
+
+  private static List<Prefix> outermost(List<Prefix> folders) {
+    return folders.stream()
+        .filter(
+            folder ->
+                folders.stream().noneMatch(other -> !other.equals(folder) && other.holds(folder)))
+        .toList();
   }
 
   /** Lets S3 use the role's KMS keys for the files that the policy allows. */

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.moraine.format.storage.TableFolders;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -51,6 +54,49 @@ class SafeFoldersTest {
 
     assertThat(reach.writable()).hasSize(fault == null ? 1 : 0);
     assertThat(String.join("", reach.leftOut())).contains(fault == null ? "" : fault);
+  }
+
+  @Test
+  void aDataPathElsewhereIsOpenedOnlyWhenItIsSaidToBeTheTablesAlone() {
+    assertThat(reach(Map.of("write.data.path", "s3://lake/x/hashed")).leftOut())
+        .singleElement()
+        .asString()
+        .contains("may be shared");
+    assertThat(
+            reach(
+                    Map.of(
+                        "write.data.path",
+                        "s3://lake/x/hashed",
+                        "moraine.folder.data",
+                        "s3://lake/x/hashed"))
+                .writable())
+        .hasSize(2);
+  }
+
+  @Test
+  void aPolicyNamesNoNestedFolderAndNeverOutgrowsSts() {
+    String location = "s3://lake/" + TABLE;
+    assertThat(
+            reach(Map.of("write.data.path", location + "/d", "moraine.folder.a", location + "/a"))
+                .readable())
+        .hasSize(1);
+    Reach many =
+        reach(
+            IntStream.range(0, 20)
+                .boxed()
+                .collect(
+                    Collectors.toMap(
+                        i -> "moraine.folder." + i,
+                        i -> location.replace("/db/", "/db" + i + "/"))));
+    assertThat(many.readable()).isEmpty();
+    assertThat(many.leftOut()).singleElement().asString().contains("2048 characters");
+  }
+
+  private static Reach reach(Map<String, String> properties) {
+    var folders =
+        new SafeFolders(List.of("s3://lake/w", "s3://lake/x"), SafeFoldersTest::subfolders);
+    return SessionPolicy.expressible(
+        folders.reach(TableFolders.of("s3://lake/" + TABLE, properties), Use.WRITE));
   }
 
   private static List<Prefix> subfolders(Prefix folder) {
