@@ -41,10 +41,7 @@ record CheckSight(Access access, String branch, Scope scope, List<Check> defined
   List<CheckResult> shown(List<CheckResult> results) {
     return scope.isAll()
         ? results
-        : results.stream()
-            .filter(result -> result.status() != CheckStatus.SKIPPED || isOpen(result))
-            .map(result -> isOpen(result) ? open(result) : closed(result))
-            .toList();
+        : results.stream().map(result -> isOpen(result) ? open(result) : closed(result)).toList();
   }
 
   private boolean isOpen(CheckResult result) {

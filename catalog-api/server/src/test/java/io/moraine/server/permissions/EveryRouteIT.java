@@ -286,7 +286,10 @@ class EveryRouteIT {
                     + " "
                     + check.get("rows"))
         .containsExactly(
-            "names failed [[\"plain\"],[\"plain\"]]", "payees failed []", "review pending []");
+            "pay skipped []",
+            "names failed [[\"plain\"],[\"plain\"]]",
+            "payees failed []",
+            "review pending []");
 
     Secured.grant(lake.server, "bea", "report main db");
     lake.as(token).post("/api/v1/merges", merge).expect(422).saying("select * from");
