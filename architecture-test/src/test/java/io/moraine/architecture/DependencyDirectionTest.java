@@ -50,7 +50,8 @@ class DependencyDirectionTest {
     // Those classes exist to reach package-private parts of Iceberg.
     classes()
         .that()
-        .haveNameNotMatching("org\\.apache\\.iceberg\\.Moraine(Internals|DeleteIndex)(\\$.*)?")
+        .haveNameNotMatching(
+            "org\\.apache\\.iceberg\\.Moraine(Internals|DeleteIndex|ManifestEntries)(\\$.*)?")
         .should()
         .resideInAPackage(part.packages())
         .check(CLASSES.get(part));
@@ -97,7 +98,11 @@ class DependencyDirectionTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
-            Part.CLIENT.packages(), "java..", "com.fasterxml.jackson..", "org.jspecify..")
+            Part.CLIENT.packages(),
+            "java..",
+            "javax.net..",
+            "com.fasterxml.jackson..",
+            "org.jspecify..")
         .check(CLASSES.get(Part.CLIENT));
   }
 
