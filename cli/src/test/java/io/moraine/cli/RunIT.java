@@ -88,6 +88,7 @@ class RunIT {
     String before = client.ref(target).commit();
     environment.put("pyiceberg_catalog__my-lake__warehouse", "main");
     environment.put("MORAINE_AUTHOR", "Night shift");
+    environment.put("AWS_ACCESS_KEY_ID", "");
     List<String> words =
         job("env; printf '<%s>' \"$@\"; " + WAIT, "--catalog", "My-Lake", "-m", "Load");
     words.addAll(List.of("sh", "--json", "--help", "--", "@file", "${user.home} *", ""));
@@ -107,6 +108,7 @@ class RunIT {
     assertThat(exit.out().lines())
         .contains(
             "MORAINE_REF=" + branch,
+            "PYICEBERG_CATALOG__MY_LAKE__HEADER__X_ICEBERG_ACCESS_DELEGATION=vended-credentials,remote-signing",
             "MORAINE_ICEBERG_URI=" + server.icebergUrl(),
             "PYICEBERG_CATALOG__MY_LAKE__WAREHOUSE=" + branch,
             "PYICEBERG_CATALOG__MY_LAKE__HEADER__X_MORAINE_AUTHOR=Night%20shift");

@@ -150,7 +150,7 @@ final class Transport {
           "Cannot reach Moraine at " + baseUrl + ": " + reason,
           e instanceof SSLException
               ? "Check that the server speaks TLS. The CLI trusts a private CA with"
-                  + " MORAINE_CA_FILE."
+                  + " MORAINE_CA_FILE, or `moraine login --ca`."
               : "Start a server with `moraine serve`, or check the URL.",
           e);
     }

@@ -6,6 +6,7 @@ import io.moraine.format.metadata.InvalidMetadataException;
 import io.moraine.format.rows.DataException;
 import io.moraine.format.storage.LocationRefusedException;
 import io.moraine.format.storage.WarehouseException;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
@@ -70,8 +71,11 @@ final class IcebergFailures {
         return new Failure(
             "STORAGE_FAILURE",
             thrown instanceof WarehouseException ? message : "Cannot use S3: " + cause.getMessage(),
-            "This command reaches S3 itself. It takes keys from AWS_ACCESS_KEY_ID and"
-                + " AWS_SECRET_ACCESS_KEY, or from --io.");
+            cause.getCause() instanceof IOException
+                ? "This command reaches S3 itself. See that it is running, and can be reached from"
+                      + " here."
+                : "This command reaches S3 itself. It takes keys from AWS_ACCESS_KEY_ID and"
+                    + " AWS_SECRET_ACCESS_KEY, or from --io.");
       }
     }
     return CODES.stream()

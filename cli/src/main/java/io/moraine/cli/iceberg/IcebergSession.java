@@ -18,6 +18,7 @@ import java.util.function.Consumer;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +72,10 @@ public final class IcebergSession {
       return reader.loadTable(TableIdentifier.of(name.namespace(), name.name() + "@" + commit));
     } catch (NoSuchTableException e) {
       throw whyMissing(revision, name);
+    } catch (ForbiddenException e) {
+      // This denial names the commit. The one for the revision as typed names the grant to ask for.
+      context.client().describe(revision, Identifiers.text(name));
+      throw e;
     }
   }
 

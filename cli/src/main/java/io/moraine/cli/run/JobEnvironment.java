@@ -69,6 +69,14 @@ final class JobEnvironment {
       setForPyIceberg(prefix + "URI", url + "/iceberg");
       setForPyIceberg(prefix + "WAREHOUSE", branch);
       setForPyIceberg(prefix + "HEADER__X_MORAINE_AUTHOR", author);
+      String delegation = prefix + "HEADER__X_ICEBERG_ACCESS_DELEGATION";
+      if (!isSet("AWS_ACCESS_KEY_ID")
+          && !isSet(prefix + "S3__ACCESS_KEY_ID")
+          && !isSet(delegation)) {
+        variables.put(delegation, "vended-credentials,remote-signing");
+        // PyIceberg hangs its signer on an S3 client that fsspec would share among tables.
+        variables.putIfAbsent("FSSPEC_S3_SKIP_INSTANCE_CACHE", "1");
+      }
       token.ifPresent(value -> setForPyIceberg(prefix + "TOKEN", value));
     }
     return Map.copyOf(variables);
@@ -88,6 +96,11 @@ final class JobEnvironment {
   private void setForPyIceberg(String name, String value) {
     variables.keySet().removeIf(other -> spelling(other).equals(name));
     variables.put(name, value);
+  }
+
+  private boolean isSet(String name) {
+    return variables.entrySet().stream()
+        .anyMatch(other -> spelling(other.getKey()).equals(name) && !other.getValue().isEmpty());
   }
 
   private static String spelling(String name) {

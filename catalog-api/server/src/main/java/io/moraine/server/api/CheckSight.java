@@ -93,7 +93,7 @@ record CheckSight(Access access, String branch, Scope scope, List<Check> defined
         result.status(),
         null,
         null,
-        result.status() == CheckStatus.PENDING ? "No result that holds was reported" : HIDDEN,
+        result.status() == CheckStatus.PENDING ? whyPending() : HIDDEN,
         List.of(),
         List.of(),
         sqlOf(result),
@@ -102,8 +102,20 @@ record CheckSight(Access access, String branch, Scope scope, List<Check> defined
         result.millis());
   }
 
+  private String whyPending() {
+    return "No result that holds was reported"
+        + (mayReport()
+            ? ""
+            : ", and %s lacks a grant of report on the ref %s"
+                .formatted(access.principal(), branch));
+  }
+
+  private boolean mayReport() {
+    return !access.scope(Privilege.REPORT, branch).isEmpty();
+  }
+
   /** Whoever may report has to see the query in order to run it. */
   private @Nullable String sqlOf(CheckResult result) {
-    return access.scope(Privilege.REPORT, branch).isEmpty() ? null : result.sql();
+    return mayReport() ? result.sql() : null;
   }
 }

@@ -69,7 +69,7 @@ record RestoreReport(
         """
         Restored the catalog of %s into %s (records: %,d, rows: %,d)
 
-        Serve it on the same warehouse%s:
+        Serve it on the same warehouse, with any --auth that it had%s:
           moraine %s
         Check that the files of its tables are there:
           moraine admin verify

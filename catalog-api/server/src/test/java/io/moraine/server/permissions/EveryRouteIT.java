@@ -291,6 +291,7 @@ class EveryRouteIT {
             "payees failed []",
             "review pending []");
 
+    refusal.saying("bea lacks a grant of report on the ref main");
     Secured.grant(lake.server, "bea", "report main db");
     lake.as(token).post("/api/v1/merges", merge).expect(422).saying("select * from");
   }
