@@ -9,9 +9,11 @@ import io.moraine.client.api.Comparison;
 import io.moraine.client.api.CreateRefRequest;
 import io.moraine.client.api.Description;
 import io.moraine.client.api.Diff;
+import io.moraine.client.api.EntriesRequest;
 import io.moraine.client.api.Entry;
 import io.moraine.client.api.Lifetime;
 import io.moraine.client.api.LifetimeRequest;
+import io.moraine.client.api.LogRequest;
 import io.moraine.client.api.MergeRequest;
 import io.moraine.client.api.MergeResult;
 import io.moraine.client.api.NamespaceRenameRequest;
@@ -30,6 +32,7 @@ import io.moraine.client.api.RowDiffRequest;
 import io.moraine.client.api.RowPreview;
 import io.moraine.client.api.RowPreviewRequest;
 import io.moraine.client.api.ServerInfo;
+import io.moraine.client.api.TableVersion;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
@@ -115,6 +118,18 @@ public final class MoraineClient {
         new Query("refs").with("type", text(type)).with(page), new TypeReference<>() {});
   }
 
+  /** Branches and tags whose names contain a text, ignoring case. */
+  public Page<Ref> searchRefs(String search, PageRequest page) {
+    return transport.get(
+        new Query("refs").with("search", search).with(page), new TypeReference<>() {});
+  }
+
+  /** The move that deleted each name that is not in use now, and that contains a text, if any. */
+  public Page<ReflogEntry> deletedRefs(@Nullable String search, PageRequest page) {
+    return transport.get(
+        new Query("deleted-refs").with("search", search).with(page), new TypeReference<>() {});
+  }
+
   public Ref ref(String name) {
     return transport.get(new Query("ref").with("name", name), new TypeReference<>() {});
   }
@@ -185,6 +200,25 @@ public final class MoraineClient {
         new Query("log").with("rev", revision).with(page), new TypeReference<>() {});
   }
 
+  /** A page may be short or empty, and still not be the last. */
+  public Page<Commit> log(LogRequest request, PageRequest page) {
+    return transport.get(
+        new Query("log")
+            .with("rev", request.revision())
+            .with("table", request.table())
+            .with("author", request.author())
+            .with("exclude", request.exclude())
+            .with(page),
+        new TypeReference<>() {});
+  }
+
+  /** A table's size after each commit that changed it, the newest first. */
+  public Page<TableVersion> tableVersions(String revision, String table, PageRequest page) {
+    return transport.get(
+        new Query("table-versions").with("rev", revision).with("table", table).with(page),
+        new TypeReference<>() {});
+  }
+
   /** The commits that changed one table or view, across its renames. */
   public Page<Commit> tableLog(String revision, String table, PageRequest page) {
     return transport.get(
@@ -207,6 +241,18 @@ public final class MoraineClient {
   public Page<Entry> entries(String revision, String namespace, PageRequest page) {
     return transport.get(
         new Query("entries").with("rev", revision).with("namespace", namespace).with(page),
+        new TypeReference<>() {});
+  }
+
+  /** A page of a search may be short or empty, and still not be the last. */
+  public Page<Entry> entries(EntriesRequest request, PageRequest page) {
+    return transport.get(
+        new Query("entries")
+            .with("rev", request.revision())
+            .with("namespace", request.namespace())
+            .with("depth", request.depth())
+            .with("search", request.search())
+            .with(page),
         new TypeReference<>() {});
   }
 

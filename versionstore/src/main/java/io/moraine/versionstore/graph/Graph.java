@@ -13,6 +13,7 @@ import java.util.Queue;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Walks over a history: of commits, or of one table's changes. */
 public final class Graph<K extends Comparable<K>, V extends Vertex<K>> {
@@ -86,28 +87,55 @@ public final class Graph<K extends Comparable<K>, V extends Vertex<K>> {
 
   /** A page of the history behind some vertices: the newest first, children before parents. */
   public LogPage<K, V> log(Collection<K> start, int limit) {
-    TreeSet<V> open =
-        new TreeSet<>(
-            Comparator.<V>comparingLong(V::timeMillis)
-                .thenComparingLong(V::generation)
-                .thenComparing(V::id));
+    return log(start, List.of(), vertex -> true, limit, Integer.MAX_VALUE);
+  }
+
+  /**
+   * The same, without what is behind the excluded vertices or is not wanted. The page ends early
+   * once it has visited {@code maxVisits} vertices.
+   */
+  public LogPage<K, V> log(
+      Collection<K> start, Collection<K> excluded, Predicate<V> wanted, int limit, int maxVisits) {
+    Comparator<V> age =
+        Comparator.<V>comparingLong(V::timeMillis)
+            .thenComparingLong(V::generation)
+            .thenComparing(V::id);
+    TreeSet<V> open = new TreeSet<>(age);
+    TreeSet<V> closed = new TreeSet<>(age);
     start.forEach(id -> open.add(get(id)));
+    excluded.forEach(id -> closed.add(get(id)));
+    closed.forEach(open::remove);
     List<V> items = new ArrayList<>();
-    while (items.size() < limit && !open.isEmpty()) {
-      V newest = open.last();
-      open.remove(newest);
-      items.add(newest);
-      newest.parents().forEach(parent -> open.add(get(parent)));
+    for (int visits = 0; visits < maxVisits && items.size() < limit && !open.isEmpty(); visits++) {
+      // Children come first, so all that could exclude a vertex is visited before it.
+      if (!closed.isEmpty() && age.compare(closed.last(), open.last()) > 0) {
+        for (K id : requireNonNull(closed.pollLast()).parents()) {
+          V parent = get(id);
+          closed.add(parent);
+          open.remove(parent);
+        }
+      } else {
+        V newest = requireNonNull(open.pollLast());
+        if (wanted.test(newest)) {
+          items.add(newest);
+        }
+        newest.parents().stream()
+            .map(this::get)
+            .filter(parent -> !closed.contains(parent))
+            .forEach(open::add);
+      }
     }
-    return new LogPage<>(items, open.stream().map(V::id).toList());
+    return new LogPage<>(
+        items, open.stream().map(V::id).toList(), closed.stream().map(V::id).toList());
   }
 
   /**
    * Part of a history.
    *
    * @param rest where the next page starts; empty after the last
+   * @param excluded what the next page excludes
    */
-  public record LogPage<K, V>(List<V> items, List<K> rest) {}
+  public record LogPage<K, V>(List<V> items, List<K> rest, List<K> excluded) {}
 
   private final class Frontier {
     private final Queue<V> queue =

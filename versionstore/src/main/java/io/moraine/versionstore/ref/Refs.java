@@ -62,7 +62,12 @@ public final class Refs {
 
   /** Every name that was ever deleted. It may be in use again. */
   public Stream<RefName> everDeleted() {
-    return Scans.of(storage, Space.TOMBSTONES, Bytes.EMPTY)
+    return everDeleted("");
+  }
+
+  /** Those names in their order, from one on. */
+  public Stream<RefName> everDeleted(String from) {
+    return Scans.from(storage, Space.TOMBSTONES, Bytes.EMPTY, Bytes.utf8(from))
         .map(stored -> new RefName(stored.key().asUtf8()));
   }
 

@@ -22,10 +22,15 @@ public final class Scans {
   private Scans() {}
 
   public static Stream<KeyValue> of(Storage storage, Space space, Bytes prefix) {
+    return from(storage, space, prefix, prefix);
+  }
+
+  /** The records with a prefix, from a key on. */
+  public static Stream<KeyValue> from(Storage storage, Space space, Bytes prefix, Bytes start) {
     return StreamSupport.stream(
         new Spliterators.AbstractSpliterator<KeyValue>(Long.MAX_VALUE, Spliterator.ORDERED) {
           private Iterator<KeyValue> page = Collections.emptyIterator();
-          private @Nullable Bytes from = prefix;
+          private @Nullable Bytes from = start;
           private int limit = FIRST_PAGE;
 
           @Override

@@ -39,6 +39,13 @@ public final class Lake extends Entries {
     return scan(Keys.childrenOf(kind, namespace), from).filter(entry -> entry.kind() == kind);
   }
 
+  /** The namespaces directly in a namespace and then its tables and views, from a key on. */
+  public Stream<Entry> children(Name namespace, Bytes from) {
+    return Stream.concat(
+        scan(Keys.childrenOf(EntryKind.NAMESPACE, namespace), from),
+        scan(Keys.childrenOf(EntryKind.TABLE, namespace), from));
+  }
+
   /** All namespaces inside a namespace and then all tables and views, from a key on. */
   public Stream<Entry> descendants(Name namespace, Bytes from) {
     return Stream.concat(

@@ -14,6 +14,7 @@ import io.moraine.core.revision.Paging;
 import io.moraine.core.revision.RefScans;
 import io.moraine.core.revision.Revision;
 import io.moraine.core.revision.Revisions;
+import io.moraine.core.revision.Search;
 import io.moraine.core.revision.Sight;
 import io.moraine.core.revision.Sights;
 import io.moraine.core.write.BranchGate;
@@ -82,24 +83,48 @@ public final class RefManager {
 
   /** Those on which the caller has a grant. */
   public Paging.Result<Ref> list(Access access, Set<Ref.Kind> kinds, String prefix, Paging paging) {
+    return list(access, kinds, prefix, Search.ANY, paging);
+  }
+
+  public Paging.Result<Ref> list(
+      Access access, Set<Ref.Kind> kinds, String prefix, Search search, Paging paging) {
+    requireSomeGrant(access);
+    String from = paging.position(Decoder::text).orElse("");
+    Stream<Ref> all =
+        Stream.concat(
+            find(from).filter(ref -> from.startsWith(prefix)).stream(),
+            RefScans.startingWith(refs, prefix, from));
+    return paging.search(
+        all.filter(ref -> kinds.contains(ref.kind()) && mayRead(access, ref.name())),
+        ref -> search.finds(ref.name().value()),
+        ref -> new Encoder().text(ref.name().value()));
+  }
+
+  /** The move that deleted each name that is not in use now, in the order of names. */
+  public Paging.Result<RefMove> listDeleted(Access access, Search search, Paging paging) {
+    requireSomeGrant(access);
+    Paging.Result<RefName> names =
+        paging.search(
+            refs.everDeleted(paging.position(Decoder::text).orElse(""))
+                .filter(name -> mayRead(access, name)),
+            name -> search.finds(name.value()),
+            name -> new Encoder().text(name.value()));
+    return new Paging.Result<>(
+        names.items().stream()
+            .flatMap(name -> refs.lastMove(name, Long.MAX_VALUE).stream())
+            .filter(move -> move.after() == null)
+            .toList(),
+        names.nextToken());
+  }
+
+  private static void requireSomeGrant(Access access) {
     if (access.grants().isEmpty()) {
       throw access.denial("a grant of read on any ref");
     }
-    Stream<Ref> all =
-        RefScans.startingWith(refs, prefix, paging.position(Decoder::text).orElse(""));
-    List<Ref> found =
-        all.filter(
-                ref ->
-                    kinds.contains(ref.kind())
-                        && !access.scope(Privilege.READ, ref.name().value()).isEmpty())
-            .limit(paging.limit() + 1L)
-            .toList();
-    if (found.size() <= paging.limit()) {
-      return new Paging.Result<>(found, null);
-    }
-    String last = found.get(paging.limit() - 1).name().value();
-    return new Paging.Result<>(
-        found.subList(0, paging.limit()), Paging.tokenOf(new Encoder().text(last)));
+  }
+
+  private static boolean mayRead(Access access, RefName name) {
+    return !access.scope(Privilege.READ, name.value()).isEmpty();
   }
 
   public Paging.Result<RefMove> reflog(Access access, String name, Paging paging) {

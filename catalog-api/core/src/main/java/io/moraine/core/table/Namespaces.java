@@ -13,6 +13,7 @@ import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
 import io.moraine.core.revision.Paging;
 import io.moraine.core.revision.Revisions;
+import io.moraine.core.revision.Search;
 import io.moraine.core.revision.Sight;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.Draft;
@@ -55,6 +56,7 @@ public final class Namespaces {
         access,
         revision,
         namespace,
+        Search.ANY,
         paging,
         (lake, from) -> existing(lake, namespace).children(kind, namespace, from));
   }
@@ -62,17 +64,30 @@ public final class Namespaces {
   /** All that is inside a namespace, at any depth. */
   public Paging.Result<Entry> listAll(
       Access access, String revision, Name namespace, Paging paging) {
+    return listAll(access, revision, namespace, Search.ANY, paging);
+  }
+
+  public Paging.Result<Entry> listAll(
+      Access access, String revision, Name namespace, Search search, Paging paging) {
     return page(
         access,
         revision,
         namespace,
+        search,
         paging,
-        (lake, from) -> {
-          if (!namespace.isTop()) {
-            lake.requireNamespace(namespace);
-          }
-          return lake.descendants(namespace, from);
-        });
+        (lake, from) -> named(lake, namespace).descendants(namespace, from));
+  }
+
+  /** All that is directly inside a namespace. */
+  public Paging.Result<Entry> listChildren(
+      Access access, String revision, Name namespace, Search search, Paging paging) {
+    return page(
+        access,
+        revision,
+        namespace,
+        search,
+        paging,
+        (lake, from) -> named(lake, namespace).children(namespace, from));
   }
 
   /** Later pages read the first one's commit, so that they fit together. */
@@ -80,6 +95,7 @@ public final class Namespaces {
       Access access,
       String revision,
       Name namespace,
+      Search search,
       Paging paging,
       BiFunction<Lake, Bytes, Stream<Entry>> listing) {
     Sight current = revisions.sights().look(access, revision);
@@ -87,12 +103,13 @@ public final class Namespaces {
         paging.position(in -> Map.entry(in.hash(), in.bytes()));
     Sight sight =
         position.map(pinned -> revisions.sights().pinned(current, pinned.getKey())).orElse(current);
-    return paging.take(
+    return paging.search(
         listing
             .apply(
                 sight.requireWayInto(namespace),
                 position.map(Map.Entry::getValue).orElse(Bytes.EMPTY))
             .filter(sight.scope()::lists),
+        entry -> search.finds(entry.name().toString()),
         entry -> new Encoder().hash(sight.commit().id()).bytes(entry.nameKey()));
   }
 
@@ -232,6 +249,14 @@ public final class Namespaces {
     } else {
       draft.update(entry, name, entry.content());
     }
+  }
+
+  /** As {@link #existing}, for a name that a person typed: the error suggests the nearest. */
+  private static Lake named(Lake lake, Name namespace) {
+    if (!namespace.isTop()) {
+      lake.requireNamespace(namespace);
+    }
+    return lake;
   }
 
   private static Lake existing(Lake lake, Name namespace) {

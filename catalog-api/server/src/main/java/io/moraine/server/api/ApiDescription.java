@@ -43,6 +43,10 @@ public final class ApiDescription implements OASFilter {
           Map.entry(
               "state",
               "queued, running, succeeded, failed, cancelled or interrupted; any when absent."),
+          Map.entry("search", "Only names that contain this, ignoring case."),
+          Map.entry("depth", "1 for the namespace's direct children. Any depth when absent."),
+          Map.entry("author", "Only commits whose author contains this, ignoring case."),
+          Map.entry("exclude", "A revision whose commits are left out."),
           Map.entry("prefix", "Only refs whose names start with this."),
           Map.entry("type", "branch or tag; either when absent."),
           Map.entry("expected", "Refuse unless the ref is at this commit."),
@@ -64,7 +68,7 @@ public final class ApiDescription implements OASFilter {
 
   @Override
   public Parameter filterParameter(Parameter parameter) {
-    if (parameter.getName().equals("limit")) {
+    if (Set.of("limit", "depth").contains(parameter.getName())) {
       parameter.setSchema(OASFactory.createSchema().addType(Schema.SchemaType.INTEGER));
     }
     boolean isRequired =

@@ -40,7 +40,8 @@ final class ApiRequests {
   static final int DEFAULT_LIMIT = 100;
   static final int MAX_LIMIT = 1000;
 
-  private static final Set<String> MAY_BE_EMPTY = Set.of("pageToken", "prefix", "key");
+  private static final Set<String> MAY_BE_EMPTY =
+      Set.of("pageToken", "prefix", "key", "search", "author");
   private static final ObjectMapper JSON =
       JsonMapper.builder()
           .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)

@@ -9,6 +9,9 @@ import io.moraine.core.access.Access;
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Lake;
 import io.moraine.core.entry.Name;
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.revision.Paging;
+import io.moraine.core.revision.Search;
 import io.moraine.server.http.Callers;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
@@ -44,22 +47,27 @@ public final class EntryRoutes {
 
   @GET
   @Path("/entries")
-  @Operation(summary = "List namespaces, and then tables and views, at any depth")
+  @Operation(summary = "List namespaces, and then tables and views")
   public Page<Entry> listEntries(
       @Context RoutingContext http,
       @QueryParam("rev") @Nullable String revision,
       @QueryParam("namespace") @Nullable String namespace,
+      @QueryParam("depth") @Nullable String depth,
+      @QueryParam("search") @Nullable String search,
       @QueryParam("limit") @Nullable String limit,
       @QueryParam("pageToken") @Nullable String token) {
     Name inside = namespace == null ? Name.TOP : Name.parse(namespace);
+    if (depth != null && !depth.equals("1")) {
+      throw CatalogException.invalid("depth must be 1, not '%s'".formatted(depth))
+          .withHint("Leave it out to list every depth.");
+    }
+    Access access = Callers.accessOf(http);
+    String at = catalog.revisions().orDefault(revision);
+    Paging paging = ApiRequests.paging(limit, token);
     return Replies.page(
-        catalog
-            .namespaces()
-            .listAll(
-                Callers.accessOf(http),
-                catalog.revisions().orDefault(revision),
-                inside,
-                ApiRequests.paging(limit, token)),
+        depth == null
+            ? catalog.namespaces().listAll(access, at, inside, Search.of(search), paging)
+            : catalog.namespaces().listChildren(access, at, inside, Search.of(search), paging),
         EntryReplies::entry);
   }
 

@@ -4,11 +4,15 @@ import io.moraine.client.api.Commit;
 import io.moraine.client.api.Comparison;
 import io.moraine.client.api.Diff;
 import io.moraine.client.api.Page;
+import io.moraine.client.api.TableVersion;
 import io.moraine.core.Catalog;
+import io.moraine.core.access.Access;
 import io.moraine.core.entry.Name;
 import io.moraine.core.history.Diffs;
+import io.moraine.core.history.LogFilter;
 import io.moraine.core.history.Logs;
 import io.moraine.core.revision.Paging;
+import io.moraine.core.revision.Search;
 import io.moraine.server.http.Callers;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
@@ -16,6 +20,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
 
@@ -46,22 +51,43 @@ public final class HistoryRoutes {
       @Context RoutingContext http,
       @QueryParam("rev") @Nullable String revision,
       @QueryParam("table") @Nullable String table,
+      @QueryParam("author") @Nullable String author,
+      @QueryParam("exclude") @Nullable String exclude,
       @QueryParam("limit") @Nullable String limit,
       @QueryParam("pageToken") @Nullable String token) {
+    Access access = Callers.accessOf(http);
+    String at = catalog.revisions().orDefault(revision);
+    LogFilter filter = new LogFilter(Search.of(author), exclude);
     Paging paging = ApiRequests.paging(limit, token);
     return Replies.page(
         table == null
-            ? catalog
-                .logs()
-                .of(Callers.accessOf(http), catalog.revisions().orDefault(revision), paging)
+            ? catalog.logs().of(access, at, filter, paging)
             : catalog
                 .logs()
-                .ofTable(
-                    Callers.accessOf(http),
-                    catalog.revisions().orDefault(revision),
-                    Name.parse(table),
-                    paging),
+                .versions(access, at, Name.parse(table), filter, paging)
+                .map(Logs.TableVersion::commit),
         Replies::commit);
+  }
+
+  @GET
+  @Path("/table-versions")
+  @Operation(summary = "List a table's size after each commit that changed it, the newest first")
+  public Page<TableVersion> listTableVersions(
+      @Context RoutingContext http,
+      @QueryParam("rev") @Nullable String revision,
+      @QueryParam("table") @Parameter(required = true) @Nullable String table,
+      @QueryParam("limit") @Nullable String limit,
+      @QueryParam("pageToken") @Nullable String token) {
+    return Replies.page(
+        catalog
+            .logs()
+            .versions(
+                Callers.accessOf(http),
+                catalog.revisions().orDefault(revision),
+                Name.parse(ApiRequests.required("table", table)),
+                LogFilter.NONE,
+                ApiRequests.paging(limit, token)),
+        Replies::version);
   }
 
   @GET

@@ -12,6 +12,7 @@ import io.moraine.client.api.RestoreRefRequest;
 import io.moraine.core.Catalog;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.ref.Lifetime;
+import io.moraine.core.revision.Search;
 import io.moraine.server.http.Callers;
 import io.moraine.server.job.Scheduler;
 import io.moraine.versionstore.ref.Ref.Kind;
@@ -58,6 +59,7 @@ public final class RefRoutes {
       @Context RoutingContext http,
       @QueryParam("type") @Nullable String type,
       @QueryParam("prefix") @Nullable String prefix,
+      @QueryParam("search") @Nullable String search,
       @QueryParam("limit") @Nullable String limit,
       @QueryParam("pageToken") @Nullable String token) {
     return Replies.page(
@@ -67,8 +69,25 @@ public final class RefRoutes {
                 Callers.accessOf(http),
                 kinds(type),
                 requireNonNullElse(prefix, ""),
+                Search.of(search),
                 ApiRequests.paging(limit, token)),
         this::reply);
+  }
+
+  @GET
+  @Path("/deleted-refs")
+  @Operation(summary = "List the move that deleted each name that is not in use now")
+  public Page<ReflogEntry> listDeletedRefs(
+      @Context RoutingContext http,
+      @QueryParam("search") @Nullable String search,
+      @QueryParam("limit") @Nullable String limit,
+      @QueryParam("pageToken") @Nullable String token) {
+    return Replies.page(
+        catalog
+            .refs()
+            .listDeleted(
+                Callers.accessOf(http), Search.of(search), ApiRequests.paging(limit, token)),
+        Replies::move);
   }
 
   @GET

@@ -6,8 +6,11 @@ import io.moraine.client.api.Page;
 import io.moraine.client.api.Ref;
 import io.moraine.client.api.RefType;
 import io.moraine.client.api.ReflogEntry;
+import io.moraine.client.api.TableVersion;
+import io.moraine.core.history.Logs;
 import io.moraine.core.policy.Durations;
 import io.moraine.core.revision.Paging;
+import io.moraine.format.metadata.Totals;
 import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.CommitInfo;
 import io.moraine.versionstore.ref.RefMove;
@@ -67,6 +70,16 @@ final class Replies {
         Instant.ofEpochMilli(commit.timeMillis()),
         info.message(),
         info.properties());
+  }
+
+  static TableVersion version(Logs.TableVersion version) {
+    Totals totals = version.totals();
+    return new TableVersion(
+        commit(version.commit()),
+        totals.rows(),
+        totals.dataFiles(),
+        totals.deleteFiles(),
+        totals.bytes());
   }
 
   /** ALREADY_MERGED is "already-merged". */
