@@ -1,5 +1,6 @@
 package io.moraine.server.demo;
 
+import io.moraine.server.ui.Bundle;
 import java.net.URI;
 import java.nio.file.Path;
 import org.apache.iceberg.IcebergBuild;
@@ -13,7 +14,7 @@ final class NextSteps {
   static String text(URI url, Path data) {
     return """
 
-    Look around, in another terminal:
+    %5$sLook around, in another terminal:
     %2$s  ./moraine log --graph --oneline
       ./moraine diff main~1 main
       ./moraine describe sales.orders
@@ -41,6 +42,9 @@ final class NextSteps {
             url,
             url.equals(CLI_DEFAULT) ? "" : "  export MORAINE_URL=" + url + "\n",
             IcebergBuild.version(),
-            data);
+            data,
+            new Bundle().isPresent()
+                ? "Browse and review it in the web UI: %s/\n\n".formatted(url)
+                : "");
   }
 }
