@@ -16,6 +16,7 @@
   <properties>
     <iceberg-kit.version>1.11.0</iceberg-kit.version>
     <keycloak.version>26.7.3</keycloak.version>
+    <ui.skip>false</ui.skip>
   </properties>
 
   <dependencyManagement>
@@ -188,4 +189,42 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>ui</id>
+      <activation>
+        <os>
+          <family>unix</family>
+        </os>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <!-- It runs with -Dui.skip too, to remove the bundle of an earlier build. -->
+              <execution>
+                <id>bundle-ui</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>sh</executable>
+                  <arguments>
+                    <argument>${project.basedir}/src/main/sh/bundle-ui.sh</argument>
+                    <argument>${project.basedir}/../../ui</argument>
+                    <argument>${project.build.directory}</argument>
+                    <argument>${ui.skip}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
