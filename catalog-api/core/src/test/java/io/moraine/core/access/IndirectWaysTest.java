@@ -115,7 +115,8 @@ class IndirectWaysTest extends SharedLake {
                 .tables()
                 .commit(new WriteContext("main", caller(access), null, key, false), update)
                 .location();
-    assertDenied("the namespace db", () -> commit.apply(ann("write main hr")));
+    assertDenied(
+        "the namespace db", () -> assertThat(commit.apply(ann("write main hr"))).isNotEmpty());
     assertThat(commit.apply(ann("write main db"))).isEqualTo(commit.apply(ann()));
   }
 
