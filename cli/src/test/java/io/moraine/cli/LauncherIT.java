@@ -29,6 +29,7 @@ class LauncherIT {
       echo 'noise from Maven'
       sleep 0.3
       [ ! -e cli/src/main/broken ] || exit 1
+      [ ! -d ui ] || find ui -type f > "$BUILD_LOG.ui"
       mkdir -p cli/target catalog-api/server/target
       cp -R "$REAL"/cli/target/moraine-cli*.jar "$REAL/cli/target/lib" cli/target
       case $* in *server*)
@@ -104,6 +105,10 @@ class LauncherIT {
 
   @Test
   void servesInItsOwnProcessAndOutlivesARebuild() throws IOException {
+    for (String file :
+        List.of("src/main.tsx", "node_modules/react.js", "dist/index.html", "e2e/a.spec.ts")) {
+      write("ui/" + file, "");
+    }
     try (var server = start("exec moraine serve --port 0 --data data")) {
       Pattern ready = Pattern.compile("listening on (\\S+)\n");
       server.await("the server to listen", () -> ready.matcher(server.out()).find());
@@ -112,6 +117,8 @@ class LauncherIT {
       assertThat(ProcessHandle.of(server.pid()).orElseThrow().info().command().orElseThrow())
           .endsWith("/java");
       assertThat(server.output()).doesNotContain("WARNING");
+
+      assertThat(folder.resolve("builds.ui")).hasContent("ui/src/main.tsx");
 
       write("format/src/main/source", "changed");
       assertThat(run("moraine help serve").out()).contains("--allow-location");

@@ -114,7 +114,11 @@ public final class ChildProcess implements AutoCloseable {
   }
 
   public Exit awaitExit() {
-    if (!endsWithin(PATIENCE)) {
+    return awaitExit(PATIENCE);
+  }
+
+  public Exit awaitExit(Duration patience) {
+    if (!endsWithin(patience)) {
       kill();
       throw failure("Gave up waiting for the process to end");
     }

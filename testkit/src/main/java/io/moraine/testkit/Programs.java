@@ -52,6 +52,13 @@ public final class Programs {
             });
   }
 
+  /** A file or folder in the checkout that a tool makes. The remedy says which. */
+  public static void requireFile(String name, String remedy) {
+    if (!Files.exists(Project.root().resolve(name))) {
+      installed().missing(name + " is missing; " + remedy);
+    }
+  }
+
   private static Programs installed() {
     return new Programs(Project.root(), System.getenv(), System.err::println);
   }
@@ -62,12 +69,15 @@ public final class Programs {
         .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
         .filter(suitable)
         .findFirst()
-        .orElseGet(() -> missing(description));
+        .orElseGet(
+            () ->
+                missing(
+                    description
+                        + " is neither in .tools/bin nor on the PATH; `.ci/run tools` installs"
+                        + " it"));
   }
 
-  private Path missing(String description) {
-    String reason =
-        description + " is neither in .tools/bin nor on the PATH; `.ci/run tools` installs it";
+  private Path missing(String reason) {
     if (mandatory) {
       return Assertions.fail(reason);
     }

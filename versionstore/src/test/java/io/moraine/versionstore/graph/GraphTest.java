@@ -83,6 +83,30 @@ class GraphTest {
         .isEqualTo(graph.log(heads, Integer.MAX_VALUE).items());
   }
 
+  @Property(seed = "7", tries = 300)
+  void leavesOutWhatIsExcludedOrUnwantedWithinAnyBudget(
+      @ForAll Random random, @ForAll @IntRange(min = 1, max = 7) int maxVisits) {
+    List<Commit> all = randomHistory(random);
+    List<Hash> head = List.of(any(all, random).id());
+    List<Hash> excluded = List.of(any(all, random).id());
+    Set<Commit> unwanted = new HashSet<>(List.of(any(all, random), any(all, random)));
+    List<Commit> log = new ArrayList<>();
+    var page = new Graph.LogPage<Hash, Commit>(List.of(), head, excluded);
+    while (!page.rest().isEmpty()) {
+      List<Commit> visited = new ArrayList<>();
+      page =
+          graph.log(
+              page.rest(),
+              page.excluded(),
+              commit -> visited.add(commit) && !unwanted.contains(commit),
+              3,
+              maxVisits);
+      assertThat(visited).hasSizeLessThanOrEqualTo(maxVisits);
+      log.addAll(page.items());
+    }
+    assertChildrenFirst(log, without(without(ancestry(head), ancestry(excluded)), unwanted));
+  }
+
   /** Full of criss-crosses and clock skew; with several roots at times, as changes may have. */
   private List<Commit> randomHistory(Random random) {
     commits.clear();

@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Name;
 import io.moraine.core.history.EntryDelta;
+import io.moraine.core.history.LogFilter;
 import io.moraine.core.merge.MergeOptions;
 import io.moraine.core.merge.MergeOutcome;
 import io.moraine.core.revision.Paging;
+import io.moraine.core.revision.Search;
 import io.moraine.core.revision.Sights;
 import io.moraine.core.rows.Rows;
 import io.moraine.core.testing.TableShape;
@@ -115,6 +117,64 @@ class ReadsTest extends SharedLake {
     assertThat(catalog.refs().list(ANN, EnumSet.allOf(Ref.Kind.class), "", Paging.ALL).items())
         .extracting(ref -> ref.name().value())
         .containsExactly("main");
+  }
+
+  @Test
+  void searchesFindNothingHidden() {
+    for (String name : List.of("etl", "dev/ann")) {
+      lake.branch(name, "main");
+      catalog.refs().delete(EnumSet.allOf(Ref.Kind.class), name, null, TestLake.CALLER);
+    }
+    lake.branch("etl2", "main");
+
+    assertThat(
+            catalog
+                .namespaces()
+                .listAll(ANN, "main", Name.TOP, new Search("R"), Paging.ALL)
+                .items())
+        .extracting(entry -> entry.name().toString())
+        .containsExactly("db.orders");
+    assertThat(
+            catalog
+                .namespaces()
+                .listChildren(ANN, "main", Name.TOP, Search.ANY, Paging.ALL)
+                .items())
+        .extracting(entry -> entry.name().toString())
+        .containsExactly("db");
+    assertThat(
+            catalog
+                .refs()
+                .list(ANN, EnumSet.allOf(Ref.Kind.class), "", new Search("etl"), Paging.ALL)
+                .items())
+        .isEmpty();
+    assertThat(catalog.refs().listDeleted(ann("read dev/*"), Search.ANY, Paging.ALL).items())
+        .extracting(move -> move.name().value())
+        .containsExactly("dev/ann");
+  }
+
+  @Test
+  void whatALogExcludesMustBeReadable() {
+    lake.branch("etl", "main~2");
+    lake.create("etl", "lines", TableShape.V2);
+    lake.table("main", ORDERS).append(row(2, "a", "x")).append(row(3, "a", "y"));
+    LogFilter filter = new LogFilter(Search.ANY, "etl");
+
+    assertDenied("the ref etl", () -> catalog.logs().of(ANN, "main", filter, Paging.ALL));
+    assertDenied(
+        "the ref etl", () -> catalog.logs().versions(ANN, "main", ORDERS, filter, Paging.ALL));
+    String token = catalog.logs().of(Access.ALL, "main", filter, new Paging(1, null)).nextToken();
+    assertDenied(
+        "a ref that has the commit", () -> catalog.logs().of(ANN, "main", new Paging(10, token)));
+  }
+
+  @Test
+  void versionsUnderAHiddenNameHaveNoTotals() {
+    Name published = Name.of("db", "pay");
+    move("main", SALARIES, published);
+
+    assertThat(catalog.logs().versions(ANN, "main", published, LogFilter.NONE, Paging.ALL).items())
+        .extracting(version -> version.totals().rows())
+        .containsExactly(1L, null, null);
   }
 
   @Test

@@ -15,11 +15,15 @@ import io.moraine.client.api.Comparison;
 import io.moraine.client.api.DataChange;
 import io.moraine.client.api.Description;
 import io.moraine.client.api.Diff;
+import io.moraine.client.api.EntriesRequest;
 import io.moraine.client.api.Entry;
 import io.moraine.client.api.EntryDiff;
+import io.moraine.client.api.LogRequest;
+import io.moraine.client.api.MergeRequest;
 import io.moraine.client.api.Page;
 import io.moraine.client.api.PageRequest;
 import io.moraine.client.api.TableSnapshot;
+import io.moraine.client.api.TableVersion;
 import io.moraine.client.api.ValueChange;
 import io.moraine.format.storage.LocalFileIO;
 import io.moraine.server.http.Rest;
@@ -140,6 +144,90 @@ class HistoryIT {
                 .error()
                 .hint())
         .isEqualTo("Did you mean 'db.orders'?");
+  }
+
+  @Test
+  void logIsFilteredByAuthorTableAndWhatAnotherRevisionHas() {
+    Rest fork = rest.fork("fork");
+    Rest ann = fork.with(ApiHeaders.AUTHOR, "%C3%84nne");
+    ann.append("orders", 1);
+    String append = fork.tip().id();
+    rest.createTable("later");
+    ann.createTable("t");
+    String create = fork.tip().id();
+    fork.append("orders", 2);
+    String last = fork.tip().id();
+    LogRequest all = LogRequest.of(fork.revision());
+
+    assertThat(ids(all.withExclude(branch))).containsExactly(last, create, append);
+    assertThat(ids(all.withAuthor("äN"))).containsExactly(create, append);
+    assertThat(ids(all.withExclude(branch).withTable("db.orders"))).containsExactly(last, append);
+    assertThat(ids(all.withExclude(branch).withTable("db.t"))).containsExactly(create);
+    assertThat(ids(all.withExclude(branch).withTable("db.orders").withAuthor("nne")))
+        .containsExactly(append);
+    client.merge(MergeRequest.of(fork.revision(), branch));
+    assertThat(ids(all.withExclude(branch))).isEmpty();
+    assertThat(ids(all.withExclude(branch).withTable("db.orders"))).isEmpty();
+    refused(404, "REF_NOT_FOUND", () -> ids(all.withExclude("nothing")));
+  }
+
+  private List<String> ids(LogRequest request) {
+    return MoraineClient.all(page -> client.log(request, new PageRequest(1, page.pageToken())))
+        .map(Commit::id)
+        .toList();
+  }
+
+  @Test
+  void tableVersionsHaveTheTotalsAfterEachChange() {
+    orders.newAppend().appendFile(file("a", 5)).appendFile(file("b", 7)).commit();
+    rest.createView("v");
+    orders.newDelete().deleteFile(file("a", 5)).commit();
+
+    assertThat(
+            MoraineClient.all(
+                page ->
+                    client.tableVersions(
+                        branch, "db.orders", new PageRequest(2, page.pageToken()))))
+        .extracting(
+            TableVersion::commit,
+            TableVersion::rows,
+            TableVersion::dataFiles,
+            TableVersion::deleteFiles,
+            TableVersion::bytes)
+        .containsExactly(
+            tuple(rest.tip(), 7L, 1L, 0L, 100L),
+            tuple(client.commit(branch + "~2"), 12L, 2L, 0L, 200L),
+            tuple(client.commit(branch + "~3"), 0L, 0L, 0L, 0L));
+    assertThat(client.tableVersions(branch, "db.v", PageRequest.first(5)).items())
+        .containsExactly(new TableVersion(client.commit(branch + "~1"), null, null, null, null));
+    rest.get("/api/v1/table-versions").expectCode(400, "INVALID_REQUEST");
+  }
+
+  @Test
+  void entriesAreListedByDepthAndSearched() {
+    rest.createView("Open_Orders");
+    rest.createNamespace("db", "inner", "orders");
+    rest.createNamespace("dbx");
+    EntriesRequest all = EntriesRequest.of(branch);
+
+    assertThat(names(all.childrenOnly())).containsExactly("db", "dbx");
+    assertThat(names(all.withNamespace("db").childrenOnly()))
+        .containsExactly("db.inner", "db.Open_Orders", "db.orders");
+    assertThat(names(all.withSearch("ORDER")))
+        .containsExactly("db.inner.orders", "db.Open_Orders", "db.orders");
+    assertThat(names(all.withNamespace("db").childrenOnly().withSearch("b.or")))
+        .containsExactly("db.orders");
+    assertThat(names(all.withSearch(""))).hasSize(6);
+    refused(404, "NAMESPACE_NOT_FOUND", () -> names(all.withNamespace("missing").childrenOnly()));
+    rest.get("/api/v1/entries?depth=2")
+        .expectCode(400, "INVALID_REQUEST")
+        .saying("depth must be 1");
+  }
+
+  private List<String> names(EntriesRequest request) {
+    return MoraineClient.all(page -> client.entries(request, new PageRequest(1, page.pageToken())))
+        .map(Entry::name)
+        .toList();
   }
 
   @Test

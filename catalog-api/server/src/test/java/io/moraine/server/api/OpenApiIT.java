@@ -98,6 +98,8 @@ class OpenApiIT {
             "delete webhooks",
             "get webhook-deliveries",
             "get reflog",
+            "get deleted-refs",
+            "get table-versions",
             "get commit",
             "get log",
             "get comparison",

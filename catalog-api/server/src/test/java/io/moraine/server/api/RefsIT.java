@@ -40,6 +40,27 @@ class RefsIT {
   }
 
   @Test
+  void refsAreSearchedAlsoOnceDeleted() {
+    String stem = branch + "/Needle-";
+    String search = branch + "/nEEDLE";
+    List.of("a", "b", "c", "d").forEach(last -> client.createBranch(stem + last, branch));
+    List.of("a", "b", "c").forEach(last -> client.deleteRef(RefType.BRANCH, stem + last));
+    client.createTag(stem + "b", "main");
+
+    assertThat(
+            MoraineClient.all(
+                page -> client.searchRefs(search, new PageRequest(1, page.pageToken()))))
+        .extracting(Ref::name)
+        .containsExactly(stem + "b", stem + "d");
+    assertThat(
+            MoraineClient.all(
+                page -> client.deletedRefs(search, new PageRequest(1, page.pageToken()))))
+        .containsExactly(
+            client.reflog(stem + "a", PageRequest.first(1)).items().get(0),
+            client.reflog(stem + "c", PageRequest.first(1)).items().get(0));
+  }
+
+  @Test
   void refsAreCreatedListedAndDeleted() {
     Ref tag = client.createTag(branch + "/b", branch + "~1");
     Ref child = client.createBranch(branch + "/a", branch);

@@ -10,7 +10,9 @@ import io.moraine.server.startup.ServerJar;
 import io.moraine.testkit.ChildProcess;
 import io.moraine.testkit.Exit;
 import io.moraine.testkit.MoraineServer;
+import io.moraine.testkit.Project;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -39,6 +41,8 @@ class DemoIT {
       assertThat(demo.out())
           .containsSubsequence("WRITE", "AUDIT", "FAIL", "refused", "FIX", "PUBLISH", "ok")
           .contains("export MORAINE_URL=", "cache-enabled=false", "load_catalog(");
+      assertThat(demo.out().contains("in the web UI: http://"))
+          .isEqualTo(Files.exists(Project.root().resolve("catalog-api/server/target/classes/ui")));
       assertThat(demo.out().substring(demo.out().indexOf("FIX"))).doesNotContain("FAIL");
       assertThat(client.policies().protection("main").directWrites()).isFalse();
       assertThat(demo.out())

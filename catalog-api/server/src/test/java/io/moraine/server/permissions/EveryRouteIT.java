@@ -42,6 +42,7 @@ class EveryRouteIT {
       OPEN GET /q/health/live
       OPEN GET /q/health/ready
       OPEN GET /api/v1/sign-in
+      OPEN GET /
       SIGNED_IN GET /q/openapi
       SIGNED_IN GET /q/metrics
       SIGNED_IN GET /api/v1/info
@@ -88,12 +89,17 @@ class EveryRouteIT {
       DENIED POST ICE/views/rename {'source':{'namespace':['hr'],'name':'secret_view'},'destination':{'namespace':['db'],'name':'copy'}}
 
       FILTERED GET /api/v1/entries
+      FILTERED GET /api/v1/entries?search=pay
+      DENIED GET /api/v1/entries?namespace=hr&depth=1
       DENIED GET /api/v1/description?table=hr.secret_pay
       DENIED GET /api/v1/rows?table=hr.secret_pay
       DENIED GET /api/v1/row-diff?table=hr.secret_pay&from=main&to=etl
       FILTERED GET /api/v1/commit?rev=etl
       FILTERED GET /api/v1/log?rev=etl
       DENIED GET /api/v1/log?table=hr.secret_pay
+      FILTERED GET /api/v1/log?rev=etl&exclude=main&author=admin
+      DENIED GET /api/v1/table-versions?table=hr.secret_pay
+      GRANTED GET /api/v1/table-versions?table=db.orders
       GRANTED GET /api/v1/comparison?from=main&to=etl
       FILTERED GET /api/v1/diff?from=main&to=etl
       DENIED GET /api/v1/diff?from=main&to=etl&table=hr.secret_pay
@@ -104,6 +110,7 @@ class EveryRouteIT {
       GRANTED GET /api/v1/ref?name=etl
       GRANTED POST /api/v1/refs {'name':'dev/ann','type':'branch'}
       GRANTED DELETE /api/v1/refs?name=dev/ann
+      GRANTED GET /api/v1/deleted-refs
       GRANTED POST /api/v1/ref-restores {'name':'dev/ann'}
       DENIED DELETE /api/v1/refs?name=etl
       DENIED POST /api/v1/lifetimes {'branch':'etl','lifetime':{'expiresIn':'1s'}}
