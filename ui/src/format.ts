@@ -27,7 +27,7 @@ export function formatAgo(time: string): string {
   const seconds = (Date.parse(time) - Date.now()) / 1000;
   const unit = SECONDS_PER_UNIT.find(([, length]) => Math.abs(seconds) >= length);
   return unit
-    ? RELATIVE.format(Math.trunc(seconds / unit[1]), unit[0])
+    ? RELATIVE.format((seconds > 0 ? Math.round : Math.trunc)(seconds / unit[1]), unit[0])
     : seconds > 5
       ? "in under a minute"
       : "just now";

@@ -17,7 +17,7 @@ export class ApiFailure extends Error {
 /** Where requests get their token, and who hears that it was refused. */
 export interface Credentials {
   token(): Promise<string | undefined>;
-  refused(): void;
+  refused(reason: string): void;
 }
 
 let credentials: Credentials | undefined;
@@ -51,8 +51,9 @@ async function send(request: Request): Promise<Response> {
     throw noAnswer(request, `The answer (HTTP ${response.status}) is not Moraine's`);
   }
   if (response.ok) return new Response(keepingDigits(text), { status: response.status });
-  if (response.status === 401) credentials?.refused();
-  throw new ApiFailure(response.status, JSON.parse(keepingDigits(text)) as Schemas["ApiError"]);
+  const body = JSON.parse(keepingDigits(text)) as Schemas["ApiError"];
+  if (response.status === 401) credentials?.refused(body.message);
+  throw new ApiFailure(response.status, body);
 }
 
 function noAnswer(request: Request, message: string): ApiFailure {

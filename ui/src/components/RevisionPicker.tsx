@@ -43,8 +43,9 @@ export function RevisionPicker(props: Props) {
   useEffect(() => {
     if (!isOpen) return;
     const listening = new AbortController();
-    const closeOutside = ({ target }: Event) =>
-      setOpen(target instanceof Node && Boolean(picker.current?.contains(target)));
+    const closeOutside = ({ target }: Event) => {
+      if (!(target instanceof Node && picker.current?.contains(target))) setOpen(false);
+    };
     const closeOnEscape = (event: KeyboardEvent) => {
       if (event.key !== "Escape") return;
       // A dialog around the picker stays open.
