@@ -1,0 +1,5 @@
+/** Two commit ids. */
+export interface Range {
+  from: string;
+  to: string;
+}
