@@ -1,0 +1,71 @@
+import { AlertIcon, LockIcon } from "@primer/octicons-react";
+import type { ReactNode } from "react";
+import { EmptyState, Loaded } from "../components/states";
+import { useIdentity } from "../session/queries";
+
+export const ROW_HEIGHT = 60;
+
+export function Panel({
+  title,
+  actions,
+  children,
+}: {
+  title: string;
+  actions?: ReactNode;
+  children: ReactNode;
+}) {
+  return (
+    <section className="box">
+      <div className="box-header">
+        <h2 className="grow">{title}</h2>
+        {actions}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+/** The two lines of a list's row. */
+export function RowText({ detail, children }: { detail: ReactNode; children: ReactNode }) {
+  return (
+    <div className="grow">
+      <div className="truncate">{children}</div>
+      <div className="truncate muted small">{detail}</div>
+    </div>
+  );
+}
+
+export function Warnings({ warnings }: { warnings: string[] }) {
+  return (
+    warnings.length > 0 && (
+      <div className="notice warning">
+        <AlertIcon />
+        <ul aria-label="Warnings">
+          {warnings.map((warning, at) => (
+            <li key={at}>{warning}</li>
+          ))}
+        </ul>
+      </div>
+    )
+  );
+}
+
+/** For a form that the server would refuse only after it was filled in. */
+export function ForAdministrators({ children }: { children: ReactNode }) {
+  return (
+    <Loaded query={useIdentity()}>
+      {({ administrator, principal }) =>
+        administrator ? (
+          children
+        ) : (
+          <div className="box" role="alert">
+            <EmptyState
+              icon={LockIcon}
+              title={`${principal} lacks the grant admin on every ref in every namespace`}
+            />
+          </div>
+        )
+      }
+    </Loaded>
+  );
+}
