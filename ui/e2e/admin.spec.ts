@@ -30,7 +30,6 @@ test("signing in leads to the URL asked for, and a policy is applied after its d
   await page.goto(url);
   await signIn(page, "mrn_wrong");
   await expect(page.getByRole("alert")).toContainText(/token/i);
-  await page.screenshot({ path: "/tmp/admin/1.png" });
   await expectAccessible(page);
   await signIn(page);
   const editor = field(page, "Policy, in YAML");
@@ -44,7 +43,6 @@ test("signing in leads to the URL asked for, and a policy is applied after its d
   await editor.fill(text);
   await button(page, "Dry run").click();
   await expect(page.getByRole("list", { name: "Warnings" })).toContainText("ghost");
-  await page.screenshot({ path: "/tmp/admin/2.png" });
   await expectAccessible(page);
   expect((await server.send("GET", "/api/v1/policy")).version).toBe(0);
 
@@ -56,7 +54,6 @@ test("signing in leads to the URL asked for, and a policy is applied after its d
   await field(page, "Message").fill("Protect <b>ghost</b>");
   await button(page, "Apply").click();
   await expect(page.getByRole("heading", { name: "Version 2" })).toBeVisible();
-  await page.screenshot({ path: "/tmp/admin/3.png" });
   expect(await server.send("GET", "/api/v1/policy")).toMatchObject({ version: 2, text });
   await link(page, "Versions").click();
   await expect(page.getByRole("list", { name: "Versions" })).toContainText("Protect <b>ghost</b>");
@@ -67,7 +64,6 @@ test("signing in leads to the URL asked for, and a policy is applied after its d
   );
 
   await button(page, "Account: admin").click();
-  await page.screenshot({ path: "/tmp/admin/4.png" });
   await button(page, "Sign out").click();
   await expect(field(page, "Token")).toBeVisible();
   expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
@@ -90,27 +86,26 @@ test("garbage is collected only after a dry run with the same settings", async (
   await server.send("DELETE", "/api/v1/refs?name=etl/gone");
   await page.goto(`${server.url}/admin/gc`);
   await signIn(page);
-  await field(page, "Retention").fill("0");
-  await field(page, "Grace period").fill("0");
+  await field(page, "Retention").fill("0s");
+  await field(page, "Grace period").fill("0s");
   const collect = button(page, "Collect garbage…");
   await expect(collect).toHaveCount(0);
   await button(page, "Start a dry run").click();
   await expect(page.getByText(/^Would free 1 file/)).toBeVisible();
   await page.reload();
   await expect(page.getByRole("row", { name: /etl\/kept/ })).toContainText("Its current state");
-  await page.screenshot({ path: "/tmp/admin/5.png" });
   await expectAccessible(page);
 
   await field(page, "Retention").fill("1d");
   await expect(collect).toHaveCount(0);
-  await field(page, "Retention").fill("0");
+  await field(page, "Retention").fill("0s");
   await collect.click();
   await button(page, "Delete the files").click();
   await expect(page.getByText(/^Freed 1 file/)).toBeVisible();
   expect((await server.send("GET", "/api/v1/jobs?kind=gc")).items).toMatchObject([
     {
       dryRun: false,
-      options: { retain: "0", grace: "0" },
+      options: { retain: "0s", grace: "0s" },
       result: { gc: { freed: { files: 1 } } },
     },
     { dryRun: true },
@@ -120,7 +115,6 @@ test("garbage is collected only after a dry run with the same settings", async (
     /Freed 1 file/,
     /Would free 1 file/,
   ]);
-  await page.screenshot({ path: "/tmp/admin/6.png" });
 });
 
 test("a token may do what its grant allows, until it is revoked", async ({ page }) => {
@@ -133,12 +127,10 @@ test("a token may do what its grant allows, until it is revoked", async ({ page 
   await field(page, "Role to assign").fill("loaders");
   await button(page, "Assign").click();
   await expect(page.getByRole("list", { name: "Principals" })).toContainText("etl in loaders");
-  await page.screenshot({ path: "/tmp/admin/7.png" });
   await link(page, "Tokens of etl").click();
   await button(page, "New token").click();
   await button(page, "Create").click();
   const secret = await field(page, "Secret").inputValue();
-  await page.screenshot({ path: "/tmp/admin/8.png" });
   await button(page, "Close").click();
   expect(await statusFor(secret, "/api/v1/commit?rev=main")).toBe(403);
 
@@ -147,7 +139,6 @@ test("a token may do what its grant allows, until it is revoked", async ({ page 
   await field(page, "To").selectOption("role");
   await field(page, "Name").fill("loaders");
   await field(page, "Branches and tags").fill("main");
-  await page.screenshot({ path: "/tmp/admin/9.png" });
   await expectAccessible(page);
   await button(page, "Give").click();
   await expect(page.getByRole("list", { name: "Grants" })).toContainText(
@@ -155,10 +146,17 @@ test("a token may do what its grant allows, until it is revoked", async ({ page 
   );
   expect(await statusFor(secret, "/api/v1/commit?rev=main")).toBe(200);
 
+  const extra = { principal: "etl", privilege: "read", refs: "*" };
+  await server.send("POST", "/api/v1/grants", extra);
+  expect(await statusFor(secret, "/api/v1/policy")).toBe(200);
+  await page.reload();
+  await button(page, /^Revoke grant \d+ of etl$/).click();
+  await button(page, "Revoke").click();
+  await expect(page.getByRole("list", { name: "Grants" }).getByRole("listitem")).toHaveCount(2);
+  expect(await statusFor(secret, "/api/v1/policy")).toBe(403);
+
   await link(page, "Audit log").click();
   await expect(page.getByRole("list", { name: "Events" })).toContainText("grant.give");
-  await page.emulateMedia({ colorScheme: "dark" });
-  await page.screenshot({ path: "/tmp/admin/10.png" });
   await expectAccessible(page);
   await field(page, "Action").fill("token.create");
   await field(page, "Since").fill("2020-01-01T00:00");
@@ -171,7 +169,6 @@ test("a token may do what its grant allows, until it is revoked", async ({ page 
   await button(page, "Sign out").click();
   await signIn(page, secret);
   await expect(page.getByRole("alert")).toContainText("etl lacks the grant admin");
-  await page.screenshot({ path: "/tmp/admin/11.png" });
   await button(page, "Account: etl").click();
   await expect(page.getByRole("dialog")).toContainText(
     "read on main in every namespace, through loaders",
@@ -181,7 +178,6 @@ test("a token may do what its grant allows, until it is revoked", async ({ page 
   await button(page, /^Revoke token \d+ of etl$/).click();
   await button(page, "Revoke").click();
   await expect(page.getByRole("status")).toContainText("You were signed out");
-  await page.screenshot({ path: "/tmp/admin/12.png" });
   expect(await statusFor(secret, "/api/v1/identity")).toBe(401);
 });
 
@@ -190,7 +186,6 @@ test("without authentication there is no sign-in, and a page says how to turn it
 }) => {
   await page.goto("/admin/grants");
   await expect(page.getByRole("main")).toContainText("moraine serve --auth token");
-  await page.screenshot({ path: "/tmp/admin/13.png" });
   await expect(button(page, /^Account/)).toHaveCount(0);
   await link(page, "Garbage collection").click();
   await expect(button(page, "Start a dry run")).toBeEnabled();

@@ -81,6 +81,7 @@ const ACCESS = [
 ];
 
 const TURN_ON = `export MORAINE_ADMIN_TOKEN=$(openssl rand -hex 32)
+echo "$MORAINE_ADMIN_TOKEN"
 moraine serve --auth token`;
 
 export default function AdminPage() {

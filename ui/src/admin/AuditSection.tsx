@@ -81,7 +81,7 @@ function FilterForm({ filter }: { filter: Filter }) {
   });
   return (
     <form
-      className="stack"
+      className="stack audit-filters"
       aria-label="Filters"
       onSubmit={(event) => {
         event.preventDefault();

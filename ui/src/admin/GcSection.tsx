@@ -8,7 +8,7 @@ import { DialogButton, useWrite, WriteDialog } from "./actions";
 import { given, TextField } from "./fields";
 import { JobReport } from "./JobReport";
 import { amount, useJob, type Job } from "./jobs";
-import { ForAdministrators } from "./parts";
+import { ForAdministrators, Warnings } from "./parts";
 
 type Options = Pick<Schemas["GcRequest"], "retain" | "retainByRef" | "grace">;
 type OnStart = (job: Job) => void;
@@ -122,6 +122,7 @@ function Collect({
             {amount(forecast.freed)} to delete and {count(forecast.expiredCommits, "commit")} to
             expire. What has passed these limits since then goes too.
           </p>
+          <Warnings warnings={dryRun.warnings} />
           <p>
             <strong>This cannot be undone.</strong>
           </p>

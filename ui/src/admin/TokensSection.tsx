@@ -6,17 +6,16 @@ import { usePaged } from "../api/queries";
 import { Dialog } from "../components/Dialog";
 import { CopyButton, Time } from "../components/inline";
 import { PagedList } from "../components/PagedList";
-import { EmptyState, Loaded } from "../components/states";
+import { EmptyState } from "../components/states";
 import { paths, useParam } from "../paths";
-import { useIdentity } from "../session/queries";
 import { DialogButton, RemoveButton, WriteDialog } from "./actions";
 import { given, TextField } from "./fields";
-import { Panel, ROW_HEIGHT, RowText } from "./parts";
+import { Panel, ROW_HEIGHT, RowText, WithIdentity } from "./parts";
 
 type Token = Schemas["Token"];
 
 export function TokensSection() {
-  return <Loaded query={useIdentity()}>{(identity) => <Tokens identity={identity} />}</Loaded>;
+  return <WithIdentity>{(identity) => <Tokens identity={identity} />}</WithIdentity>;
 }
 
 function Tokens({ identity }: { identity: Schemas["Identity"] }) {

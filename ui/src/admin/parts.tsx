@@ -1,6 +1,7 @@
 import { AlertIcon, LockIcon } from "@primer/octicons-react";
 import type { ReactNode } from "react";
-import { EmptyState, Loaded } from "../components/states";
+import type { Schemas } from "../api/client";
+import { EmptyState, ErrorState, Loading } from "../components/states";
 import { useIdentity } from "../session/queries";
 
 export const ROW_HEIGHT = 60;
@@ -50,10 +51,21 @@ export function Warnings({ warnings }: { warnings: string[] }) {
   );
 }
 
+/** A fetch that fails later leaves the children in place, with what was typed or shown in them. */
+export function WithIdentity({
+  children,
+}: {
+  children: (identity: Schemas["Identity"]) => ReactNode;
+}) {
+  const { data, error, refetch } = useIdentity();
+  if (data) return children(data);
+  return error ? <ErrorState error={error} retry={refetch} /> : <Loading />;
+}
+
 /** For a form that the server would refuse only after it was filled in. */
 export function ForAdministrators({ children }: { children: ReactNode }) {
   return (
-    <Loaded query={useIdentity()}>
+    <WithIdentity>
       {({ administrator, principal }) =>
         administrator ? (
           children
@@ -66,6 +78,6 @@ export function ForAdministrators({ children }: { children: ReactNode }) {
           </div>
         )
       }
-    </Loaded>
+    </WithIdentity>
   );
 }
