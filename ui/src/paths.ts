@@ -23,9 +23,10 @@ export const paths = {
 export function useParam(
   name: string,
 ): [string | undefined, (value: string | undefined, options?: { replace: boolean }) => void] {
-  const [params, setParams] = useSearchParams();
+  // The router's own parameters are decoded twice, which would misread a name with a percent sign.
+  const [, setParams] = useSearchParams();
   return [
-    params.get(name) || undefined,
+    new URLSearchParams(window.location.search).get(name) || undefined,
     (value, options) => {
       const next = new URLSearchParams(window.location.search);
       if (value) next.set(name, value);

@@ -55,7 +55,7 @@ export function useServerInfo() {
   return useQuery({
     queryKey: ["info"],
     queryFn: () => reply(api.GET("/api/v1/info")),
-    staleTime: Infinity,
+    staleTime: "static",
   });
 }
 
