@@ -11,6 +11,13 @@ const ROW_HEIGHT = 30;
 const INDENT = 14;
 const ROWS_PER_PAGE_KEY = 15;
 
+// Following a row can mount the tree anew, and the row should keep the focus all the same.
+let followed: string | undefined;
+
+function focusActiveRow(tree: HTMLElement | null) {
+  tree?.querySelector<HTMLElement>('[tabindex="0"]')?.focus();
+}
+
 export interface Selection {
   kind: "namespace" | "table";
   parts: string[];
@@ -96,14 +103,16 @@ function Rows({ tree, rev, selected }: { tree: Tree; rev: string | undefined; se
     if (selectedAt < 0 || revealed.current === selected) return;
     revealed.current = selected;
     virtualizer.scrollToIndex(selectedAt);
+    // After the shell, which focuses each new page.
+    if (followed === selected) setTimeout(() => focusActiveRow(scroller.current));
+    followed = undefined;
   }, [selected, selectedAt, virtualizer]);
 
   // The focus follows a key, and the children that replace a focused row of waiting.
   const wasKeyPressed = useRef(false);
   useEffect(() => {
     const isLost = focused && !focused.row.entry && document.activeElement === document.body;
-    if (wasKeyPressed.current || isLost)
-      scroller.current?.querySelector<HTMLElement>('[tabindex="0"]')?.focus();
+    if (wasKeyPressed.current || isLost) focusActiveRow(scroller.current);
     wasKeyPressed.current = false;
   }, [rows, focused]);
 
@@ -167,11 +176,13 @@ function Rows({ tree, rev, selected }: { tree: Tree; rev: string | undefined; se
               aria-setsize={row.siblings}
               title={entry.name}
               onClick={(event) => {
-                if (isOpen === undefined) return;
-                const isToggle = (event.target as Element).closest(".tree-toggle") !== null;
+                const isToggle =
+                  isOpen !== undefined &&
+                  (event.target as Element).closest(".tree-toggle") !== null;
                 if (isToggle) event.preventDefault();
+                else followed = row.key;
                 if (isToggle && isOpen) tree.close(entry.name);
-                else tree.open(entry.name);
+                else if (isOpen === false) tree.open(entry.name);
               }}
             >
               <span className="tree-toggle">{isOpen !== undefined && <Chevron size={12} />}</span>

@@ -82,7 +82,7 @@ function Columns({ columns }: { columns: Schemas["Column"][] }) {
             <tr>
               <th>Column</th>
               <th>Type</th>
-              <th>Nulls</th>
+              <th>Value</th>
               <th>Description</th>
               <th className="number">Field id</th>
             </tr>

@@ -133,8 +133,8 @@ function cli(target: Target): Snippet[] {
 
 export function firstLoad(connection: Connection): string {
   return lines(
-    "printf 'id,city\\n1,Oslo\\n2,Lima\\n' > cities.csv",
-    cliCommand(connection, "load", "demo.cities cities.csv"),
+    "printf 'id,city\\n1,Oslo\\n2,Lima\\n' > moraine-demo.csv",
+    cliCommand(connection, "load", "demo.cities moraine-demo.csv"),
   );
 }
 
