@@ -117,16 +117,15 @@ test("draws a merge with its labels, and filters by table and author", async ({ 
 
 test("scrolling fetches older commits, and draws only those near sight", async ({ page, lake }) => {
   await lake.branch("graph/long");
-  for (let step = 1; step <= 105; step++)
-    await commit(lake, "graph/long", "ingest", `Step ${step}`);
+  for (let step = 1; step <= 55; step++) await commit(lake, "graph/long", "ingest", `Step ${step}`);
   const { items } = await lake.send("GET", "/api/v1/log?rev=graph/long&limit=1000");
 
   await page.goto("/history?rev=graph%2Flong");
-  await expect(page.getByRole("heading", { name: "100+ commits" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "50+ commits" })).toBeVisible();
   await page.keyboard.press("End");
   await expect(page.getByRole("heading", { name: `${items.length} commits` })).toBeAttached();
   const oldest = page.getByRole("link", { name: "Step 1", exact: true });
   await oldest.scrollIntoViewIfNeeded();
   await expect(oldest).toBeInViewport();
-  await expect(page.getByRole("link", { name: "Step 105" })).toHaveCount(0);
+  await expect(page.getByRole("link", { name: "Step 55" })).toHaveCount(0);
 });

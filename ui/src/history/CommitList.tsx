@@ -14,7 +14,7 @@ import { BUNDLE, LaneLayout, MAX_LANES, type GraphRow } from "./lanes";
 import { RefLabels } from "./RefLabels";
 import { useRefsByCommit } from "./useRefsByCommit";
 
-const FIRST_PAGE = 100;
+const FIRST_PAGE = 50;
 const LATER_PAGES = 500;
 /** Neighbours in a filtered log need not be parent and child, so no line joins them. */
 const UNCONNECTED: GraphRow = { lane: 0, incoming: [], outgoing: [], passing: [] };
