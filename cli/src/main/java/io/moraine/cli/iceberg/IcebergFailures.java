@@ -73,7 +73,7 @@ final class IcebergFailures {
             thrown instanceof WarehouseException ? message : "Cannot use S3: " + cause.getMessage(),
             cause.getCause() instanceof IOException
                 ? "This command reaches S3 itself. See that it is running, and can be reached from"
-                      + " here."
+                    + " here."
                 : "This command reaches S3 itself. It takes keys from AWS_ACCESS_KEY_ID and"
                     + " AWS_SECRET_ACCESS_KEY, or from --io.");
       }
