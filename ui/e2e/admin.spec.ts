@@ -29,7 +29,7 @@ test("signing in leads to the URL asked for, and a policy is applied after its d
   const url = `${server.url}/admin/policy?view=edit`;
   await page.goto(url);
   await signIn(page, "mrn_wrong");
-  await expect(page.getByRole("alert")).toContainText(/token/i);
+  await expect(page.getByRole("alert")).toContainText("The token is not valid");
   await expectAccessible(page);
   await signIn(page);
   const editor = field(page, "Policy, in YAML");
@@ -62,11 +62,6 @@ test("signing in leads to the URL asked for, and a policy is applied after its d
   await expect(page.getByRole("list", { name: "Schedules" })).toContainText(
     "Garbage collection every 1d",
   );
-
-  await button(page, "Account: admin").click();
-  await button(page, "Sign out").click();
-  await expect(field(page, "Token")).toBeVisible();
-  expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
 });
 
 test("garbage is collected only after a dry run with the same settings", async ({ page }) => {
@@ -167,6 +162,8 @@ test("a token may do what its grant allows, until it is revoked", async ({ page 
 
   await button(page, "Account: admin").click();
   await button(page, "Sign out").click();
+  await expect(field(page, "Token")).toBeVisible();
+  expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
   await signIn(page, secret);
   await expect(page.getByRole("alert")).toContainText("etl lacks the grant admin");
   await button(page, "Account: etl").click();
@@ -177,7 +174,7 @@ test("a token may do what its grant allows, until it is revoked", async ({ page 
   await link(page, "Tokens").click();
   await button(page, /^Revoke token \d+ of etl$/).click();
   await button(page, "Revoke").click();
-  await expect(page.getByRole("status")).toContainText("You were signed out");
+  await expect(page.getByRole("status")).toContainText(/You were signed out.*not valid/);
   expect(await statusFor(secret, "/api/v1/identity")).toBe(401);
 });
 

@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from "react";
-import { api, ApiFailure, reply, setCredentials } from "../api/client";
+import { api, ApiFailure, setCredentials } from "../api/client";
 import { queryClient } from "../api/queries";
 
 const KEY = "moraine.login";
@@ -71,7 +71,12 @@ export async function signIn(login: Login) {
   if (!/^[!-~]+$/.test(login.token)) {
     throw new Error("That is not a token: it holds a space, or a character that no token has");
   }
-  await reply(api.GET("/api/v1/identity", { headers: { Authorization: `Bearer ${login.token}` } }));
+  try {
+    await api.GET("/api/v1/identity", { headers: { Authorization: `Bearer ${login.token}` } });
+  } catch (error) {
+    // The hint of a 401 is for the command line and for engines.
+    throw error instanceof ApiFailure && error.status === 401 ? new Error(error.message) : error;
+  }
   changePrincipal({ login });
 }
 
@@ -108,7 +113,7 @@ setCredentials({
     }
     return state.login?.token;
   },
-  refused(reason: string = "The token has expired or was revoked") {
+  refused(reason) {
     if (state.login) changePrincipal({ reason });
     // The server may have been started again, now with authentication.
     else
