@@ -18,7 +18,7 @@ export default function ComparePage() {
   const [, navigate] = useLocation();
   useTitle(head ? `${revisionLabel(head)} into ${revisionLabel(base)}` : "Compare");
   return (
-    <div className="stack">
+    <div className="stack review">
       <div className="row wrap">
         <h1 className="review-title">Compare and merge</h1>
         <RevisionPicker

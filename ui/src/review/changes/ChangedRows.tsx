@@ -24,11 +24,10 @@ export function ChangedRows({ entry, range }: { entry: Schemas["EntryDiff"]; ran
   const keyParam = `key.${table}`;
   const key = params.get(keyParam) ?? undefined;
   const [isChoosing, setChoosing] = useState(false);
-  const [isWanted, setWanted] = useState(
-    entry.change !== "dropped" &&
-      data !== undefined &&
-      Number(data.rowsAdded) + Number(data.rowsRemoved) <= MAX_UNASKED_ROWS,
-  );
+  const [isAsked, setAsked] = useState(false);
+  const isSmall =
+    data !== undefined && Number(data.rowsAdded) + Number(data.rowsRemoved) <= MAX_UNASKED_ROWS;
+  const isWanted = isAsked || key !== undefined || (isSmall && entry.change !== "dropped");
   const query = useInfiniteQuery({
     queryKey: ["review", "rows", range, table, key],
     queryFn: ({ pageParam: pageToken, signal }) => {
@@ -92,7 +91,7 @@ export function ChangedRows({ entry, range }: { entry: Schemas["EntryDiff"]; ran
     if (isWanted) return <Loading />;
     return (
       <p className="change-note">
-        <button type="button" className="button small" onClick={() => setWanted(true)}>
+        <button type="button" className="button small" onClick={() => setAsked(true)}>
           Load changed rows
         </button>{" "}
         <span className="muted">This reads the table’s files, and can take a while.</span>

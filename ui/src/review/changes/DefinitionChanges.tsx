@@ -51,15 +51,31 @@ export function definitionChanges(entry: Schemas["EntryDiff"]): Change[] {
   return [...columns, ...settings, ...properties];
 }
 
-export function DefinitionChanges({ name, changes }: { name: string; changes: Change[] }) {
+function Value({ text, as: Mark }: { text: string | undefined; as: "del" | "ins" }) {
   return (
-    <div className="scroller" role="region" aria-label={`Definition of ${name}`} tabIndex={0}>
+    <td>
+      {text === undefined ? <span className="absent">none</span> : <Mark>{text || '""'}</Mark>}
+    </td>
+  );
+}
+
+export function DefinitionChanges({
+  entry,
+  changes,
+}: {
+  entry: Schemas["EntryDiff"];
+  changes: Change[];
+}) {
+  const hasBefore = entry.change !== "added";
+  const hasAfter = entry.change !== "dropped";
+  return (
+    <div className="scroller" role="region" aria-label={`Definition of ${entry.name}`} tabIndex={0}>
       <table className="grid definition">
         <thead>
           <tr>
             <th>Definition</th>
-            <th>Before</th>
-            <th>After</th>
+            {hasBefore && <th>Before</th>}
+            {hasAfter && <th>After</th>}
           </tr>
         </thead>
         <tbody>
@@ -68,20 +84,8 @@ export function DefinitionChanges({ name, changes }: { name: string; changes: Ch
               <th scope="row">
                 <span className="muted">{part}</span> <span className="mono">{name}</span>
               </th>
-              <td>
-                {before === undefined ? (
-                  <span className="absent">none</span>
-                ) : (
-                  <del>{before || '""'}</del>
-                )}
-              </td>
-              <td>
-                {after === undefined ? (
-                  <span className="absent">none</span>
-                ) : (
-                  <ins>{after || '""'}</ins>
-                )}
-              </td>
+              {hasBefore && <Value text={before} as="del" />}
+              {hasAfter && <Value text={after} as="ins" />}
             </tr>
           ))}
         </tbody>

@@ -69,7 +69,7 @@ export function EntryCard({ entry, range, isOpen, onToggle }: Props) {
               <AlertIcon className="octicon text-warning" /> {warning}
             </p>
           )}
-          {definition.length > 0 && <DefinitionChanges name={name} changes={definition} />}
+          {definition.length > 0 && <DefinitionChanges entry={entry} changes={definition} />}
           {hasRows ? (
             <ChangedRows entry={entry} range={range} />
           ) : (

@@ -20,11 +20,11 @@ const MEANINGS: Record<string, string> = {
 export function Effects({ entries, sides }: { entries: Schemas["MergedEntry"][]; sides: Sides }) {
   const chosen = new Set([...sides.ours, ...sides.theirs]);
   return (
-    <Capped items={entries} label="Effects" className="review-list">
+    <Capped items={entries} label="Effects" className="review-list effects">
       {(entry, index) => (
         <li key={index}>
           {entry.kind !== "table" && `The ${entry.kind} `}
-          <b>{entry.name}</b> {entry.previousName && `(now ${entry.previousName}) `}
+          <b>{entry.name}</b> {entry.previousName && `(renamed from ${entry.previousName}) `}
           <span className={entry.action === "dropped" ? "text-danger" : "muted"}>
             {MEANINGS[entry.action] ?? entry.action}
           </span>

@@ -55,7 +55,7 @@ function dryRun(operation: Operation, sides: Sides) {
     queryFn: () =>
       send({ ...requestOf(operation, sides), dryRun: true }).then(verdictOf, refusalOf),
     enabled: target.type === "branch",
-    staleTime: "static",
+    staleTime: Infinity,
   } as const;
 }
 
@@ -83,7 +83,13 @@ export function useProposal(operation: Operation, onPublished: (commit: string) 
       queryClient.setQueryData(chosen.queryKey, latest);
       return undefined;
     },
-    onSuccess: (commit) => void (commit && queryClient.invalidateQueries()),
+    onSuccess: (commit) => {
+      // Its own dry run is spent, and belongs to a commit that the target has left.
+      if (commit)
+        void queryClient.invalidateQueries({
+          predicate: ({ queryKey }) => queryKey[1] !== "dry-run",
+        });
+    },
   });
 
   return {
