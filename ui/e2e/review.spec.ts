@@ -187,3 +187,20 @@ test("a table is restored on a chosen branch", async ({ page, lake }) => {
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(/^Restore/);
   expect(await ownerOf(lake, "review/undo")).toBe("right");
 });
+
+test("a revert that conflicts says what putting the table back discards", async ({
+  page,
+  lake,
+}) => {
+  await lake.branch("review/later");
+  await setOwner(lake, "review/later", "early");
+  const { id } = await commitOf(lake, "review/later");
+  await setOwner(lake, "review/later", "late");
+
+  await page.goto(`/commit?id=${id}&rev=review/later&action=revert`);
+  await page.getByRole("radio", { name: "Put back the version" }).check();
+  await expect(page.getByRole("list", { name: "Discarded" })).toContainText("Hand orders to late");
+  await page.getByRole("button", { name: "Revert on review/later" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(/^Revert/);
+  expect(await ownerOf(lake, "review/later")).toBeUndefined();
+});

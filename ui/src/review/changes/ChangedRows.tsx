@@ -61,7 +61,7 @@ export function ChangedRows({ entry, range }: { entry: Schemas["EntryDiff"]; ran
       <ErrorNotice error={query.error} />
       {hasCode(query.error, "LIMIT_EXCEEDED") ? (
         <>
-          <p>The command line has no such limit:</p>
+          <p>See these rows on the command line:</p>
           {cli}
         </>
       ) : (
