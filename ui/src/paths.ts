@@ -1,4 +1,5 @@
-import { useSearchParams } from "wouter";
+import { useLocation } from "wouter";
+import { useUrlQuery } from "./components/useUrlQuery";
 
 type Query = Record<string, string | undefined>;
 
@@ -23,15 +24,10 @@ export const paths = {
 export function useParam(
   name: string,
 ): [string | undefined, (value: string | undefined, options?: { replace: boolean }) => void] {
-  // The router's own parameters are decoded twice, which would misread a name with a percent sign.
-  const [, setParams] = useSearchParams();
+  const { params, hrefWith } = useUrlQuery();
+  const [, navigate] = useLocation();
   return [
-    new URLSearchParams(window.location.search).get(name) || undefined,
-    (value, options) => {
-      const next = new URLSearchParams(window.location.search);
-      if (value) next.set(name, value);
-      else next.delete(name);
-      setParams(next, options);
-    },
+    params.get(name) || undefined,
+    (value, options) => navigate(hrefWith({ [name]: value || undefined }), options),
   ];
 }

@@ -1,6 +1,7 @@
 import { LogIcon } from "@primer/octicons-react";
 import { Fragment, useState } from "react";
-import { Link, useLocation, useSearchParams } from "wouter";
+import { useUrlQuery } from "../components/useUrlQuery";
+import { Link, useLocation } from "wouter";
 import { api, reply, type Schemas } from "../api/client";
 import { usePaged } from "../api/queries";
 import { Dialog } from "../components/Dialog";
@@ -30,7 +31,7 @@ const TONES = {
 type Filter = Partial<Record<(typeof FILTERS)[number], string>>;
 
 export function AuditSection() {
-  const [params] = useSearchParams();
+  const { params } = useUrlQuery();
   const filter: Filter = Object.fromEntries(
     FILTERS.map((name) => [name, given(params.get(name) ?? "")]),
   );

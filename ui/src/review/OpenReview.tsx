@@ -14,7 +14,7 @@ import { useProposal, type Proposal } from "./publish/useProposal";
 import { ReviewTabs } from "./ReviewTabs";
 import { useMove, usePinned, type Pinned } from "./revisions";
 import { useComparison, type Comparison } from "./useComparison";
-import { useUrlQuery } from "./useUrlQuery";
+import { useUrlQuery } from "../components/useUrlQuery";
 
 /** Resolves each side once. All that follows is about those two commits. */
 export function OpenReview(names: { base: string; head: string }) {

@@ -11,7 +11,7 @@ import { formatNumber, subjectOf } from "../format";
 import { paths } from "../paths";
 import { Changes, useChanges } from "./changes/Changes";
 import type { Comparison } from "./useComparison";
-import { useUrlQuery } from "./useUrlQuery";
+import { useUrlQuery } from "../components/useUrlQuery";
 
 interface Props {
   comparison: Comparison;

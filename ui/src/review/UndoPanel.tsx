@@ -11,7 +11,7 @@ import { PublishBox } from "./publish/PublishBox";
 import { useProposal } from "./publish/useProposal";
 import { RestoreScope, type Scope } from "./RestoreScope";
 import { usePinned } from "./revisions";
-import { useUrlQuery } from "./useUrlQuery";
+import { useUrlQuery } from "../components/useUrlQuery";
 
 interface Props {
   action: "revert" | "restore";

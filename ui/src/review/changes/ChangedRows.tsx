@@ -7,7 +7,7 @@ import { ErrorNotice, Loading } from "../../components/states";
 import { count, formatNumber } from "../../format";
 import { command } from "../command";
 import { hasCode } from "../revisions";
-import { useUrlQuery } from "../useUrlQuery";
+import { useUrlQuery } from "../../components/useUrlQuery";
 import type { Range } from "./range";
 import { RowDiffGrid } from "./RowDiffGrid";
 import { inTurn } from "./rowQueue";

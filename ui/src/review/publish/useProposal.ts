@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import type { Schemas } from "../../api/client";
 import { queryClient } from "../../api/queries";
 import { hasCode, TIPS, useMove } from "../revisions";
-import { useUrlQuery } from "../useUrlQuery";
+import { useUrlQuery } from "../../components/useUrlQuery";
 import type { Operation, Side, Sides } from "./operations";
 
 const NO_SIDES: Sides = { ours: [], theirs: [] };

@@ -4,6 +4,7 @@ type Changes = Record<string, string | string[] | undefined>;
 
 /** The page's query, for parameters that repeat, may be empty or change together. */
 export function useUrlQuery() {
+  // Only to follow changes. What the router returns is decoded twice, which misreads a percent sign.
   useSearch();
   const [path, navigate] = useLocation();
   const hrefWith = (changes: Changes) => {
@@ -12,7 +13,7 @@ export function useUrlQuery() {
       next.delete(name);
       for (const value of [values ?? []].flat()) next.append(name, value);
     }
-    return `${path}?${next.toString()}`;
+    return next.size === 0 ? path : `${path}?${next.toString()}`;
   };
   return {
     params: new URLSearchParams(window.location.search),
