@@ -106,7 +106,7 @@ class HttpIT {
   @ValueSource(strings = {"text/html", "*/*;q=x", "nonsense", ";;"})
   void replyIsJsonWhateverIsAccepted(String accept, Rest rest) {
     for (String path :
-        List.of("/api/v1/info", "/api/v1/ref?name=missing", "/nothing", "namespaces")) {
+        List.of("/api/v1/info", "/api/v1/ref?name=missing", "/api/nothing", "namespaces")) {
       Reply reply = rest.with("Accept", accept).get(path);
       assertThat(reply.status()).as(reply.text()).isLessThan(500);
       assertThat(reply.json().isObject()).isTrue();
@@ -114,9 +114,16 @@ class HttpIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"*", "x", "http://localhost"})
+  @ValueSource(strings = {"*", "x"})
   void requestWithoutPathIsNoServerError(String target, MoraineServer server) throws IOException {
     assertThat(raw(server, target, "localhost")).startsWith("HTTP/1.1 4");
+  }
+
+  @Test
+  void anAbsoluteUrlWithoutPathIsTheRoot(MoraineServer server) throws IOException {
+    assertThat(raw(server, "http://localhost", "localhost"))
+        .startsWith("HTTP/1.1 200")
+        .contains("<title>Moraine</title>");
   }
 
   @Test

@@ -90,7 +90,7 @@ class TokensIT {
   }
 
   @Test
-  void everyPathButThreeNeedsAToken() {
+  void everyRouteButThreeNeedsAToken() {
     Rest anyone = new Rest(server, "main", "", Map.of());
     for (String path :
         List.of(
@@ -101,8 +101,7 @@ class TokensIT {
             "/q/health/../metrics",
             "/q/health/x",
             "/api/v1/sign-in/../refs",
-            "/nothing",
-            "/")) {
+            "/nothing")) {
       assertThat(anyone.get(path).expectCode(401, "UNAUTHENTICATED").header("WWW-Authenticate"))
           .as(path)
           .isEqualTo("Bearer realm=\"moraine\"");

@@ -180,9 +180,10 @@ class OverloadIT {
     while (status == 200 && readers.size() < PLACES) {
       readers.add(SlowClient.reader(rest, "large"));
       status = readers.get(readers.size() - 1).status();
+      // Until it is over it also holds its reservation, for which the next would be refused early.
+      Metrics.await(server, 0, "moraine_requests_in_flight");
     }
     assertThat(status).isEqualTo(429);
-    Metrics.await(server, 0, "moraine_requests_in_flight");
     assertThat(Metrics.value(server, "moraine_request_memory_used_bytes"))
         .isBetween(
             5.0 * Bodies.LARGE_TABLE_BYTES,
