@@ -29,6 +29,7 @@ import io.moraine.cli.merge.MergeCommand;
 import io.moraine.cli.merge.RebaseCommand;
 import io.moraine.cli.merge.RestoreCommand;
 import io.moraine.cli.merge.RevertCommand;
+import io.moraine.cli.migrate.ImportCommand;
 import io.moraine.cli.namespace.NamespaceCommand;
 import io.moraine.cli.policy.PolicyCommand;
 import io.moraine.cli.query.CatCommand;
@@ -81,6 +82,7 @@ final class CommandTree {
           TablesCommand.class,
           DescribeCommand.class,
           LoadCommand.class,
+          ImportCommand.class,
           TableCommand.class,
           NamespaceCommand.class,
           CatCommand.class,

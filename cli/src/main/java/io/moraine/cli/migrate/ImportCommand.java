@@ -1,0 +1,19 @@
+package io.moraine.cli.migrate;
+
+import picocli.CommandLine.Command;
+
+/** {@code moraine import}. */
+@Command(
+    name = "import",
+    header = "Bring tables in from another catalog or format, without copying data.",
+    customSynopsis = "COMMAND [ARGUMENTS] [OPTIONS]",
+    description =
+        "The tables go on reading the source's files, so turn the source's own clean-up off.",
+    footer = {
+      "moraine import iceberg https://catalog.example.com/api --dry-run",
+      "moraine import nessie http://localhost:19120/api/v2",
+      "moraine import parquet s3://lake/events --table web.events",
+      "moraine import delta s3://lake/orders --table sales.orders"
+    },
+    subcommands = {})
+public final class ImportCommand {}
