@@ -29,6 +29,7 @@ import io.moraine.cli.merge.MergeCommand;
 import io.moraine.cli.merge.RebaseCommand;
 import io.moraine.cli.merge.RestoreCommand;
 import io.moraine.cli.merge.RevertCommand;
+import io.moraine.cli.migrate.ExportCommand;
 import io.moraine.cli.migrate.ImportCommand;
 import io.moraine.cli.namespace.NamespaceCommand;
 import io.moraine.cli.policy.PolicyCommand;
@@ -83,6 +84,7 @@ final class CommandTree {
           DescribeCommand.class,
           LoadCommand.class,
           ImportCommand.class,
+          ExportCommand.class,
           TableCommand.class,
           NamespaceCommand.class,
           CatCommand.class,

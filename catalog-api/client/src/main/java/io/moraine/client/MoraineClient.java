@@ -351,6 +351,10 @@ public final class MoraineClient {
     return new AccessClient(transport);
   }
 
+  public ImportClient imports() {
+    return new ImportClient(transport);
+  }
+
   public JobClient jobs() {
     return new JobClient(transport);
   }

@@ -20,6 +20,8 @@ import io.moraine.core.ref.RefManager;
 import io.moraine.core.revision.Revisions;
 import io.moraine.core.rows.Rows;
 import io.moraine.core.table.FieldIds;
+import io.moraine.core.table.ImportSource;
+import io.moraine.core.table.Imports;
 import io.moraine.core.table.LateFiles;
 import io.moraine.core.table.Namespaces;
 import io.moraine.core.table.Relations;
@@ -56,6 +58,7 @@ public final class Catalog implements AutoCloseable {
   private final Relations relations;
   private final Tables tables;
   private final Views views;
+  private final Imports imports;
   private final Logs logs;
   private final Diffs diffs;
   private final Rows rows;
@@ -105,6 +108,17 @@ public final class Catalog implements AutoCloseable {
             settings.clientDeletes(),
             limits);
     views = new Views(relations, committer, warehouse, files, lateFiles);
+    imports =
+        new Imports(
+            new ImportSource(warehouse, files, workers, limits),
+            committer,
+            namespaces,
+            tables,
+            files,
+            workers,
+            fieldIds,
+            lateFiles,
+            limits);
     logs = new Logs(store.history(), revisions);
     diffs = new Diffs(store.history(), revisions, files, tableFiles, workers);
     rows = new Rows(revisions, files, tableFiles, limits, clock);
@@ -181,6 +195,10 @@ public final class Catalog implements AutoCloseable {
 
   public Views views() {
     return views;
+  }
+
+  public Imports imports() {
+    return imports;
   }
 
   public Logs logs() {

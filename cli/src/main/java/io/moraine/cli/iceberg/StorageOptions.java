@@ -18,7 +18,7 @@ public final class StorageOptions {
               + " MORAINE_IO, with commas between properties.")
   List<String> given = new ArrayList<>();
 
-  Map<String, String> properties(Environment environment) {
+  public Map<String, String> properties(Environment environment) {
     List<String> pairs = new ArrayList<>();
     environment.get("MORAINE_IO").ifPresent(text -> pairs.addAll(List.of(text.split(","))));
     pairs.addAll(given);

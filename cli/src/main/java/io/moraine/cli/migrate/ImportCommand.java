@@ -15,5 +15,8 @@ import picocli.CommandLine.Command;
       "moraine import parquet s3://lake/events --table web.events",
       "moraine import delta s3://lake/orders --table sales.orders"
     },
-    subcommands = {})
-public final class ImportCommand {}
+    subcommands = {ImportIcebergCommand.class, ImportNessieCommand.class})
+public final class ImportCommand {
+  static final String CLEAN_UP_WARNING =
+      "These tables read the source's files. Turn off its snapshot expiry and garbage collection.";
+}

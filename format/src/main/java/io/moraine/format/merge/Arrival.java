@@ -3,6 +3,7 @@ package io.moraine.format.merge;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.moraine.format.metadata.ImportMark;
 import io.moraine.format.metadata.MetadataJson;
 import java.util.List;
 import java.util.Objects;
@@ -40,13 +41,26 @@ public final class Arrival {
     ObjectNode json = MetadataJson.toTree(arriving);
     Stream.of(target, source).filter(Objects::nonNull).forEach(side -> raiseCounters(json, side));
     Snapshot current = arriving.currentSnapshot();
+    List<HistoryEntry> log = target == null ? importedLog(arriving) : target.snapshotLog();
     stamp(
         json,
         target,
+        log,
         id -> arriving.snapshot(id) != null,
         current == null ? null : current.snapshotId(),
-        timeOn(target, nowMillis));
+        log.stream()
+            .mapToLong(HistoryEntry::timestampMillis)
+            .reduce(timeOn(target, nowMillis), Math::max));
     return TableMetadataParser.fromJson(json);
+  }
+
+  /** What readers saw in the catalog that a table came from is its past on every branch. */
+  private static List<HistoryEntry> importedLog(TableMetadata table) {
+    long untilMillis =
+        ImportMark.of(table.properties()).map(ImportMark::untilMillis).orElse(Long.MIN_VALUE);
+    return table.snapshotLog().stream()
+        .takeWhile(entry -> entry.timestampMillis() <= untilMillis)
+        .toList();
   }
 
   /**
@@ -104,13 +118,14 @@ public final class Arrival {
   static void stamp(
       ObjectNode json,
       @Nullable TableMetadata target,
+      List<HistoryEntry> past,
       LongPredicate hasSnapshot,
       @Nullable Long currentId,
       long timeMillis) {
     json.put("last-updated-ms", timeMillis);
     ArrayNode log = json.putArray("snapshot-log");
     Long last = null;
-    for (HistoryEntry entry : target == null ? List.<HistoryEntry>of() : target.snapshotLog()) {
+    for (HistoryEntry entry : past) {
       last = entry.snapshotId();
       log.addObject().put("timestamp-ms", entry.timestampMillis()).put("snapshot-id", last);
       if (!hasSnapshot.test(last)) {
@@ -148,7 +163,8 @@ public final class Arrival {
     }
   }
 
-  static void raiseCounters(ObjectNode json, TableMetadata side) {
+  /** Keeps a table's counters from falling below those of another version of it. */
+  public static void raiseCounters(ObjectNode json, TableMetadata side) {
     raise(json, "format-version", side.formatVersion());
     raise(json, "last-column-id", side.lastColumnId());
     raise(json, "last-sequence-number", side.lastSequenceNumber());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.moraine.format.diff.ChangeMessage;
+import io.moraine.format.metadata.ImportMark;
 import io.moraine.format.metadata.MetadataJson;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -85,6 +86,7 @@ final class MergedTable {
     ThreeWay.MergedMap<String, String> merged =
         ThreeWay.maps(
             bases.isEmpty() ? List.of(Map.of()) : bases, ours.properties(), theirs.properties());
+    merged.settle(ImportMark.PROPERTY, ours.properties());
     if (merged.clashes().contains(TableProperties.DEFAULT_NAME_MAPPING)) {
       NameMappingMerge.merge(bases, ours.properties(), theirs.properties())
           .ifPresent(
@@ -241,7 +243,7 @@ final class MergedTable {
 
   /** The result; empty if it is the target's table with at most higher counters. */
   Optional<TableMetadata> finish(long timeMillis) {
-    Arrival.stamp(json, ours, this::has, currentId, timeMillis);
+    Arrival.stamp(json, ours, ours.snapshotLog(), this::has, currentId, timeMillis);
     TableMetadata merged = TableMetadataParser.fromJson(json);
     boolean isSame =
         isSameDefinition(merged, ours)

@@ -2,6 +2,7 @@ package io.moraine.format.merge;
 
 import static java.util.Objects.requireNonNull;
 
+import io.moraine.format.metadata.Totals;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -13,6 +14,8 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -117,12 +120,29 @@ record Steps(List<Step> list, Optional<UUID> replacedBy) {
     if (!Objects.equals(reached, from) || start.isEmpty()) {
       return false;
     }
+    if (from == null && !line.isEmpty() && hidesItsPast(requireNonNull(line.get(0).snapshot()))) {
+      return false;
+    }
     SnapshotAt previous = start.get();
     for (SnapshotAt next : line) {
       steps.add(new Step(change, previous, next, Step.Kind.SNAPSHOT));
       previous = next;
     }
     return true;
+  }
+
+  /**
+   * Nessie's REST catalog keeps one snapshot of a table, without a parent. Replayed as one step,
+   * its deletes would no longer apply to the rows that were written before them.
+   */
+  private static boolean hidesItsPast(Snapshot first) {
+    Long deleteFiles = Totals.count(first, SnapshotSummary.TOTAL_DELETE_FILES_PROP);
+    Long dataFiles = Totals.count(first, SnapshotSummary.TOTAL_DATA_FILES_PROP);
+    return first.sequenceNumber() > 1
+        && deleteFiles != null
+        && deleteFiles > 0
+        && !(deleteFiles.equals(Totals.count(first, SnapshotSummary.ADDED_DELETE_FILES_PROP))
+            && Objects.equals(dataFiles, Totals.count(first, SnapshotSummary.ADDED_FILES_PROP)));
   }
 
   /** A snapshot and its known ancestors, the newest first, up to but without {@code stop}. */

@@ -14,7 +14,14 @@ public final class ThreeWay {
   private ThreeWay() {}
 
   /** The merged entries, and the keys that the sides changed in different ways. */
-  public record MergedMap<K, V>(Map<K, V> values, List<K> clashes) {}
+  public record MergedMap<K, V>(Map<K, V> values, List<K> clashes) {
+    /** Lets one side decide a key that is only bookkeeping, if it clashes. */
+    void settle(K key, Map<K, V> side) {
+      if (clashes.remove(key) && side.containsKey(key)) {
+        values.put(key, side.get(key));
+      }
+    }
+  }
 
   /** The merged value; empty if the sides changed it in different ways. */
   public static <T> Optional<T> value(List<T> bases, T ours, T theirs) {

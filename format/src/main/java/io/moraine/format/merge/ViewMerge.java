@@ -1,5 +1,6 @@
 package io.moraine.format.merge;
 
+import io.moraine.format.metadata.ImportMark;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -29,6 +30,7 @@ public final class ViewMerge {
             bases.stream().map(ViewMetadata::properties).toList(),
             ours.properties(),
             theirs.properties());
+    properties.settle(ImportMark.PROPERTY, ours.properties());
     if (definition.isEmpty() || location.isEmpty() || !properties.clashes().isEmpty()) {
       return Optional.empty();
     }

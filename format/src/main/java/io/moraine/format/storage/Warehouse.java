@@ -29,6 +29,7 @@ public final class Warehouse {
   private static final int MAX_OWNER_BYTES = 200;
   private static final int MAX_NAME_CHARS = 64;
   private static final Pattern UNSAFE_IN_PATHS = Pattern.compile("[^A-Za-z0-9_-]");
+  private static final Pattern OWNED_FOLDER = Pattern.compile("/moraine-[0-9a-f]{8}/");
   private static final Pattern TABLE_FOLDER =
       Pattern.compile("[\\w-][\\w.-]*/[\\w-]+-[0-9a-f]{32}/(.*)");
 
@@ -104,6 +105,11 @@ public final class Warehouse {
     String owned = Locations.child(ownedFolder, "");
     return location.startsWith(owned)
         && tableFolderOf(Locations.child(location.substring(owned.length()), "")).isPresent();
+  }
+
+  /** Whether a location lies in what, by its name, is some store's folder. */
+  public static boolean looksOwned(String location) {
+    return OWNED_FOLDER.matcher(location).find();
   }
 
   public FileIO io() {

@@ -17,5 +17,14 @@ public final class Origins {
   /** A clone's original, as {@code TABLE@COMMIT}. */
   public static final String CLONED_FROM = "cloned-from";
 
+  /** The catalog from which a commit imported. */
+  public static final String IMPORTED_FROM = "imported-from";
+
+  /** The commit of that catalog whose state it has. */
+  public static final String IMPORTED_COMMIT = "imported-commit";
+
+  /** What it lacks of that state, a name on each line. */
+  public static final String IMPORT_LEFT_OUT = "import-left-out";
+
   private Origins() {}
 }

@@ -17,6 +17,7 @@ import io.moraine.versionstore.storage.StorageException;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -46,6 +47,13 @@ public final class FieldIds {
 
   /** A table's mark as it was read; 0 while no column has been added on any branch. */
   record Mark(UUID table, int value) {
+    /** Empty if it is that high already. */
+    Optional<RecordUpdate> raisedTo(int higher) {
+      return higher <= value
+          ? Optional.empty()
+          : Optional.of(new RecordUpdate(key(), encode(), new Mark(table, higher).encode()));
+    }
+
     private Bytes key() {
       return new Encoder().raw(Bytes.utf8("field-ids/")).uuid(table).toBytes();
     }

@@ -266,7 +266,7 @@ public final class Namespaces {
     return lake;
   }
 
-  private Content checked(Map<String, String> properties) {
+  Content checked(Map<String, String> properties) {
     if (properties.values().stream().anyMatch(Objects::isNull)) {
       throw CatalogException.invalid("A property's value cannot be null");
     }

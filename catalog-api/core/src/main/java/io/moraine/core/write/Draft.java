@@ -55,6 +55,7 @@ public final class Draft extends Entries {
   private final Map<String, String> properties = new HashMap<>();
   private final Queue<String> writtenFiles = new ConcurrentLinkedQueue<>();
   private String message = "";
+  private boolean landsEmpty;
   private @Nullable String engine;
 
   /** One entry's next version. */
@@ -179,6 +180,11 @@ public final class Draft extends Entries {
     return mergedParents.contains(commit);
   }
 
+  /** For a commit that only marks a point in history. */
+  public void landEvenIfEmpty() {
+    landsEmpty = true;
+  }
+
   public void describe(String generatedMessage) {
     message = generatedMessage;
   }
@@ -220,7 +226,7 @@ public final class Draft extends Entries {
   }
 
   boolean isEmpty() {
-    return steps.isEmpty() && mergedParents.isEmpty();
+    return steps.isEmpty() && mergedParents.isEmpty() && !landsEmpty;
   }
 
   CommitRequest toRequest(WriteContext context, List<RecordUpdate> receipts) {

@@ -91,6 +91,8 @@ class OpenApiIT {
             "get job",
             "get schedules",
             "post clones",
+            "post imports",
+            "post import-checks",
             "post namespace-renames",
             "get check-runs",
             "get webhooks",

@@ -103,6 +103,8 @@ class EveryRouteIT {
       GRANTED GET /api/v1/comparison?from=main&to=etl
       FILTERED GET /api/v1/diff?from=main&to=etl
       DENIED GET /api/v1/diff?from=main&to=etl&table=hr.secret_pay
+      DENIED POST /api/v1/imports {'target':'etl','source':'other','entries':[]}
+      DENIED POST /api/v1/import-checks {'entries':[]}
       DENIED POST /api/v1/clones {'table':'hr.secret_pay','name':'db.copy','target':'etl'}
       DENIED POST /api/v1/namespace-renames {'namespace':'hr','name':'db.hr','target':'etl'}
 

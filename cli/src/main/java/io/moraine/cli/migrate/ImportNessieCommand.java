@@ -1,0 +1,262 @@
+package io.moraine.cli.migrate;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.moraine.cli.catalogs.CatalogOptions;
+import io.moraine.cli.command.Context;
+import io.moraine.cli.command.Failure;
+import io.moraine.cli.command.MessageOption;
+import io.moraine.cli.command.Subcommand;
+import io.moraine.cli.output.Grid;
+import io.moraine.cli.output.Output;
+import io.moraine.cli.output.Words;
+import io.moraine.client.MoraineClient;
+import io.moraine.client.api.ApiError;
+import io.moraine.client.api.Entry;
+import io.moraine.client.api.Ref;
+import io.moraine.client.api.RefType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.projectnessie.model.CommitMeta;
+import org.projectnessie.model.Reference;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code moraine import nessie}. */
+@Command(
+    name = "nessie",
+    header = "Import the branches and tags of a Nessie server, so that they can still be merged.",
+    customSynopsis = "URL [OPTIONS]",
+    description = {
+      "Nessie's default branch lands as one merge into the current branch. Its other branches and"
+          + " its tags keep their names. The commits at which they fork come along, and no others."
+          + " Run it again to pick up what has changed there.",
+      "The server reads the source's files, so it needs --allow-location for them."
+    },
+    footer = {
+      "moraine import nessie http://localhost:19120/api/v2 --dry-run",
+      "moraine import nessie https://nessie.example.com --properties nessie.properties --prefix"
+          + " nessie/"
+    })
+final class ImportNessieCommand implements Subcommand {
+  @Parameters(index = "0", paramLabel = "URL")
+  String address = "";
+
+  @Option(
+      names = "--prefix",
+      paramLabel = "TEXT",
+      description = "Put this before the names of Nessie's other branches and its tags.")
+  String prefix = "";
+
+  @Option(
+      names = "--only",
+      paramLabel = "NAME",
+      description = "Only this branch or tag, beside the default branch. Repeatable.")
+  List<String> only = new ArrayList<>();
+
+  @Mixin CatalogImportOptions options = new CatalogImportOptions();
+  @Mixin CatalogOptions catalog = new CatalogOptions();
+  @Mixin MessageOption message = new MessageOption();
+
+  /**
+   * The result with {@code --json}.
+   *
+   * @param commits how many of Nessie's were new
+   */
+  record Result(
+      String source,
+      int commits,
+      List<RefMoves.Outcome> refs,
+      List<Problems.Problem> skipped,
+      List<String> warnings) {}
+
+  @Override
+  public void run(Context context) {
+    MoraineClient client = context.client();
+    String target = context.currentRef().name();
+    String base = client.commit(target).id();
+    List<Ref> refs = MoraineClient.<Ref>all(client::refs).toList();
+    if (refs.stream().noneMatch(ref -> ref.name().equals(target) && ref.type() == RefType.BRANCH)) {
+      throw new Failure(
+          "READ_ONLY_REVISION",
+          target + " is not a branch, so it is read-only",
+          "Make a branch there: " + context.suggest("switch", "-c", "NAME", target));
+    }
+    try (var nessie = new NessieSource(address, catalog.properties());
+        var history = new ImportedHistory(client, nessie.label(), base, refs)) {
+      var problems = new Problems();
+      var moves = new RefMoves(context, history, refs, target);
+      List<RefMoves.Head> heads = heads(nessie, target, moves, problems);
+      var changes = new NessieChanges(nessie, options, new FileChecks(context, options));
+      var plan = new NessiePlan(nessie, changes, history, heads, problems, context.output());
+      if (!history.has(nessie.root())) {
+        requireFreeNames(context, base, plan);
+      }
+      if (!options.skipsUnreadable) {
+        problems.requireNone(
+            context.output(),
+            "Nothing was imported, because of:",
+            "To import the rest, add --skip-unreadable.");
+      }
+      List<RefMoves.Outcome> outcomes =
+          options.dryRun
+              ? heads.stream().map(head -> moves.rehearse(head, plan::makes)).toList()
+              : land(context.output(), nessie, history, plan, heads, moves);
+      print(
+          context,
+          new Result(
+              nessie.label(),
+              (int) plan.steps().stream().filter(step -> !step.node().parents().isEmpty()).count(),
+              outcomes,
+              problems.list(),
+              plan.warnings()),
+          problems);
+    }
+  }
+
+  /** The default branch comes first. */
+  private List<RefMoves.Head> heads(
+      NessieSource nessie, String target, RefMoves moves, Problems problems) {
+    List<Reference> all = nessie.references();
+    for (String name : only) {
+      if (all.stream().noneMatch(ref -> ref.getName().equals(name))) {
+        throw new Failure("REF_NOT_FOUND", "Nessie has no branch or tag " + name, null);
+      }
+    }
+    List<RefMoves.Head> heads = new ArrayList<>();
+    for (Reference ref : all) {
+      RefType type = ref.getType() == Reference.ReferenceType.TAG ? RefType.TAG : RefType.BRANCH;
+      String id = requireNonNull(ref.getHash());
+      if (ref.getName().equals(nessie.defaultBranch())) {
+        heads.add(0, new RefMoves.Head(ref.getName(), target, type, id));
+      } else if (only.isEmpty() || only.contains(ref.getName())) {
+        var head = new RefMoves.Head(ref.getName(), prefix + ref.getName(), type, id);
+        moves
+            .obstacleTo(head)
+            .ifPresentOrElse(
+                error -> problems.add(word(type), head.name(), error), () -> heads.add(head));
+      }
+    }
+    return heads;
+  }
+
+  /** Nessie's commits are laid over the branch, and would replace its own tables. */
+  private static void requireFreeNames(Context context, String base, NessiePlan plan) {
+    Set<String> names = plan.relationNames();
+    var taken = new Problems();
+    MoraineClient.<Entry>all(page -> context.client().entries(base, page))
+        .filter(entry -> !entry.kind().equals("namespace") && names.contains(entry.name()))
+        .forEach(
+            entry ->
+                taken.add(
+                    entry.kind(),
+                    entry.name(),
+                    ApiError.of(
+                        "NAME_TAKEN",
+                        "Nessie and " + context.currentRef().name() + " both have that name",
+                        null)));
+    taken.requireNone(
+        context.output(),
+        "Nothing was imported, because of:",
+        "Rename these here, or import on a branch that lacks them.");
+  }
+
+  private List<RefMoves.Outcome> land(
+      Output output,
+      NessieSource nessie,
+      ImportedHistory history,
+      NessiePlan plan,
+      List<RefMoves.Head> heads,
+      RefMoves moves) {
+    int done = 0;
+    for (NessieChanges.Step step : plan.steps()) {
+      output.progress(
+          "Making commit ", Words.number(++done), " of ", Words.number(plan.steps().size()));
+      history.add(step, messageOf(nessie, step.node().id()));
+    }
+    return heads.stream()
+        .map(
+            head ->
+                moves.move(
+                    head,
+                    requireNonNullElse(
+                        message.text(),
+                        "Import %s from %s".formatted(head.nessieName(), nessie.label()))))
+        .toList();
+  }
+
+  private static String messageOf(NessieSource nessie, String id) {
+    if (id.equals(nessie.root())) {
+      return "Start the import from " + nessie.label();
+    }
+    CommitMeta commit = nessie.commit(id);
+    return "Import Nessie's commit %s: %s\n\nIts author was %s, at %s."
+        .formatted(
+            Words.shortId(id),
+            Words.shortened(Words.subject(commit.getMessage()), 200),
+            Words.shortened(Objects.toString(commit.getAuthor(), "not recorded"), 200),
+            commit.getCommitTime());
+  }
+
+  private void print(Context context, Result result, Problems problems) {
+    Output output = context.output();
+    List<RefMoves.Outcome> changed =
+        result.refs().stream().filter(ref -> !ref.action().equals("unchanged")).toList();
+    output.result(
+        result,
+        () -> {
+          output.line(
+              changed.isEmpty()
+                  ? "Nothing new in "
+                  : (options.dryRun ? "Would import " : "Imported ")
+                      + Words.count(result.commits(), "commit")
+                      + " from ",
+              result.source());
+          Grid grid = new Grid().indented(2);
+          changed.forEach(
+              ref ->
+                  grid.row(
+                      ref.action(),
+                      word(ref.type()),
+                      ref.name(),
+                      ref.commit() == null ? "" : Words.commit(ref.commit())));
+          output.lines(grid.lines());
+          problems.warnSkipped(output);
+          result.warnings().forEach(output::warning);
+          if (!options.dryRun && !changed.isEmpty()) {
+            output.hint(ImportCommand.CLEAN_UP_WARNING);
+          }
+          for (RefMoves.Outcome ref : changed) {
+            if (ref.problem() != null && ref.heldOn() != null) {
+              output.error(
+                  "What is new for ",
+                  ref.name(),
+                  " waits on the branch ",
+                  ref.heldOn(),
+                  ". ",
+                  ref.problem().message());
+              output.hint(
+                  "See why, and settle it: ",
+                  context.suggest("merge", ref.heldOn(), "--into", ref.name()));
+            }
+          }
+        });
+    Optional<ApiError> refusal =
+        changed.stream().flatMap(ref -> Stream.ofNullable(ref.problem())).findFirst();
+    if (refusal.isPresent()) {
+      throw Failure.shown(refusal.get().code());
+    }
+  }
+
+  private static String word(RefType type) {
+    return type.name().toLowerCase(Locale.ROOT);
+  }
+}
