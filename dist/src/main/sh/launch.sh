@@ -86,6 +86,7 @@ read_command() {
   arguments=("$@")
   case $command in
     table | namespace) part=data ;;
+    import | export) part=data rows=yes ;;
     load | cat | sql | changes) part=data rows=yes ;;
     audit | merge | revert | cherry-pick | restore | run) checks=yes ;;
     admin) [[ ${words[next]:-} != backup ]] || rows=yes ;; # Its checksums are slow without that compiler.
@@ -157,7 +158,7 @@ run() {
     program=(-jar "$server/quarkus-run.jar")
   else
     find_class_path
-    program=(-cp "$class_path" io.moraine.cli.Main)
+    program=(-cp "$class_path${MORAINE_CLASSPATH:+:$MORAINE_CLASSPATH}" io.moraine.cli.Main)
     options+=(-XX:-UsePerfData -Xlog:disable)
     [[ $part == api ]] || options+=(-Dmoraine.data.command="$command")
     [[ ! -e $cli/native/zstd ]] || options+=(-DZstdNativePath="$cli/native/zstd")

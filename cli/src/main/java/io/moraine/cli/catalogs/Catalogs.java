@@ -52,7 +52,7 @@ public final class Catalogs {
         var rest = new RESTCatalog();
         rest.initialize("other", settings);
         String warehouse = properties.get(CatalogProperties.WAREHOUSE_LOCATION);
-        return new ServedCatalog<>(
+        return new ServedCatalog(
             label(address) + (warehouse == null ? "" : " (" + warehouse + ")"), rest, io);
       }
       if (address.startsWith("jdbc:")) {

@@ -59,7 +59,7 @@ final class JdbcCatalogs {
     }
     var catalog = new JdbcCatalog();
     catalog.initialize(name, properties);
-    return new ServedCatalog<>(Catalogs.label(url) + " (" + name + ")", catalog, io);
+    return new ServedCatalog(Catalogs.label(url) + " (" + name + ")", catalog, io);
   }
 
   /** SQLite's driver would create it. */

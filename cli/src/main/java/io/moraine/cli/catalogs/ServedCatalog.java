@@ -36,18 +36,21 @@ import org.apache.iceberg.view.ViewVersion;
 import org.jspecify.annotations.Nullable;
 
 /** A catalog behind one of Iceberg's own clients: REST or JDBC. */
-final class ServedCatalog<C extends Catalog & ViewCatalog & SupportsNamespaces & Closeable>
-    implements OtherCatalog {
+final class ServedCatalog implements OtherCatalog {
   /** Enough to hide a remote catalog's latency without flooding it. */
   private static final int LOADS_AT_ONCE = 8;
 
   private final String label;
-  private final C catalog;
+  private final Catalog catalog;
+  private final ViewCatalog views;
+  private final SupportsNamespaces namespaces;
   private final EngineFileIO io = new EngineFileIO();
 
-  ServedCatalog(String label, C catalog, Map<String, String> ioProperties) {
+  ServedCatalog(String label, Catalog catalog, Map<String, String> ioProperties) {
     this.label = label;
     this.catalog = catalog;
+    views = (ViewCatalog) catalog;
+    namespaces = (SupportsNamespaces) catalog;
     io.initialize(ioProperties);
   }
 
@@ -59,7 +62,7 @@ final class ServedCatalog<C extends Catalog & ViewCatalog & SupportsNamespaces &
   @Override
   public void walk(Visitor visitor) {
     List<Runnable> loads = new ArrayList<>();
-    catalog.listNamespaces().stream()
+    namespaces.listNamespaces().stream()
         .distinct()
         .forEach(namespace -> list(namespace, visitor, loads));
     if (!(catalog instanceof RESTCatalog)) {
@@ -88,13 +91,13 @@ final class ServedCatalog<C extends Catalog & ViewCatalog & SupportsNamespaces &
       return;
     }
     try {
-      Map<String, String> properties = new HashMap<>(catalog.loadNamespaceMetadata(namespace));
+      Map<String, String> properties = new HashMap<>(namespaces.loadNamespaceMetadata(namespace));
       if (!(catalog instanceof RESTCatalog)) {
         // JDBC catalogs keep this to have a row for an empty namespace.
         properties.remove("exists");
       }
       listRelations(namespace, visitor, loads);
-      for (Namespace child : catalog.listNamespaces(namespace)) {
+      for (Namespace child : namespaces.listNamespaces(namespace)) {
         // A server without nested namespaces may answer with the top level again.
         if (child.length() > path.size()
             && List.of(child.levels()).subList(0, path.size()).equals(path)) {
@@ -120,7 +123,7 @@ final class ServedCatalog<C extends Catalog & ViewCatalog & SupportsNamespaces &
 
   private List<TableIdentifier> listViews(Namespace namespace) {
     try {
-      return catalog.listViews(namespace);
+      return views.listViews(namespace);
     } catch (UnsupportedOperationException e) {
       return List.of();
     }
@@ -155,7 +158,7 @@ final class ServedCatalog<C extends Catalog & ViewCatalog & SupportsNamespaces &
   }
 
   private ViewMetadata viewOf(TableIdentifier name) {
-    return ((BaseView) catalog.loadView(name)).operations().current();
+    return ((BaseView) views.loadView(name)).operations().current();
   }
 
   @Override
@@ -182,7 +185,7 @@ final class ServedCatalog<C extends Catalog & ViewCatalog & SupportsNamespaces &
   @Override
   public boolean hasViews() {
     try {
-      catalog.loadView(TableIdentifier.of("moraine", "probe"));
+      views.loadView(TableIdentifier.of("moraine", "probe"));
       return true;
     } catch (UnsupportedOperationException e) {
       return false;
@@ -199,8 +202,8 @@ final class ServedCatalog<C extends Catalog & ViewCatalog & SupportsNamespaces &
 
   @Override
   public void createNamespace(Namespace name, Map<String, String> properties) {
-    if (!catalog.namespaceExists(name)) {
-      catalog.createNamespace(name, new HashMap<>(properties));
+    if (!namespaces.namespaceExists(name)) {
+      namespaces.createNamespace(name, new HashMap<>(properties));
     }
   }
 
@@ -216,7 +219,7 @@ final class ServedCatalog<C extends Catalog & ViewCatalog & SupportsNamespaces &
   public void createView(TableIdentifier name, ViewMetadata view, String folder) {
     ViewVersion version = view.currentVersion();
     ViewBuilder builder =
-        catalog
+        views
             .buildView(name)
             .withSchema(view.schema())
             .withDefaultNamespace(version.defaultNamespace())
@@ -235,7 +238,7 @@ final class ServedCatalog<C extends Catalog & ViewCatalog & SupportsNamespaces &
   public void close() {
     io.close();
     try {
-      catalog.close();
+      ((Closeable) catalog).close();
     } catch (IOException e) {
       // Only idle connections are left, and the command's outcome is settled.
     }

@@ -204,8 +204,7 @@ public final class Imports {
             Relocation.imported(
                 file.metadata(), placement, item.folders(), item.lostSnapshots(), replaced),
             step.id());
-    lateFiles.checkRegistered(
-        draft.fence(), new MetadataFile<>(file.location(), table, file.json()));
+    lateFiles.checkRegistered(draft.fence(), file);
     contents.put(step.id(), Content.Metadata.ofTable(draft.wrote(files.write(table))));
     // The source has given out its ids already. A merge refuses one that means two columns.
     return replaced == null || table.lastColumnId() == replaced.lastColumnId()
