@@ -223,6 +223,39 @@ class ImportIcebergIT {
   }
 
   @Test
+  void anIdThatAnOverwriteGaveToAnotherColumnIsNoRename() throws IOException {
+    Table orders = hadoop.createTable(ORDERS, SCHEMA);
+    succeeds("import iceberg " + folder);
+    main.table("sales.orders").updateSchema().addColumn("email", Types.StringType.get()).commit();
+    succeeds("branch moved");
+    try (Engine moved = new Engine(server, "moved")) {
+      append(moved.table("sales.orders"), 1L, "a@example.com");
+    }
+    orders.updateSchema().addColumn("phone", Types.StringType.get()).commit();
+    succeeds("import iceberg " + folder + " --overwrite");
+
+    assertThat(shell.run("merge moved --into main").output())
+        .contains("The field id 2 meant email, and an import on the target gave it to phone");
+  }
+
+  @Test
+  void aCopyOfASkippedTableIsNotTakenForItsRename() throws IOException {
+    Table orders = hadoop.createTable(ORDERS, SCHEMA);
+    append(orders, 1L);
+    succeeds("import iceberg " + folder);
+    append(main.table("sales.orders"), 2L);
+    Files.copy(
+        folder.resolve("sales/orders/metadata/v2.metadata.json"),
+        Files.createDirectories(folder.resolve("sales/copy/metadata")).resolve("v1.metadata.json"));
+    append(orders, 3L);
+
+    succeeds("import iceberg " + folder + " --skip-unreadable");
+
+    assertThat(read(main.table("sales.orders"))).containsExactly("id=1", "id=2");
+    assertThat(read(main.table("sales.copy"))).containsExactly("id=1");
+  }
+
+  @Test
   void aSnapshotThatHidesItsPastIsNotReplayedAsOneStep() throws IOException {
     Table orders = hadoop.createTable(ORDERS, SCHEMA);
     succeeds("import iceberg " + folder);

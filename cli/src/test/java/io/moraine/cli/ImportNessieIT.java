@@ -252,6 +252,31 @@ class ImportNessieIT {
     assertThat(ids("nessie/dev", "orders")).containsExactly(1);
     assertThat(ids("dev", "orders")).isEmpty();
     assertThat(names("main")).containsExactly("db", "db.orders", "db.own");
+    assertThat(names("nessie/dev")).containsExactly("db", "db.orders");
+
+    create("main", "own", 2);
+    assertThat(shell.run(command + " --prefix nessie/").code()).isEqualTo(3);
+    assertThat(ids("main", "own")).isEmpty();
+  }
+
+  @Test
+  void aRebasedCommitDoesNotPassForNessies() throws IOException {
+    create("main", "a", 1);
+    create("main", "b", 1);
+    branch("dev", "main");
+    write("dev", "b", 2);
+    succeeds(command);
+    try (Engine main = new Engine(server, "main")) {
+      append(main.table("db.a"), 10L);
+    }
+    succeeds("rebase main --ref dev");
+    write("dev", "a", 2);
+
+    succeeds(command);
+    succeeds("merge dev --into main");
+
+    assertThat(ids("main", "a")).containsExactly(1, 2, 10);
+    assertThat(ids("main", "b")).containsExactly(1, 2);
   }
 
   private NessieCatalog on(String branch) {

@@ -14,12 +14,14 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.rest.RESTCatalog;
 
 /** Opens a catalog of the kind that its address says. */
 public final class Catalogs {
+  private static final Pattern JDBC_URL = Pattern.compile("jdbc:.*");
   private static final Pattern SCHEME = Pattern.compile("^[A-Za-z][A-Za-z0-9+.-]+:/");
 
   private Catalogs() {}
@@ -126,9 +128,12 @@ public final class Catalogs {
         : own + ": " + firstLine(root);
   }
 
+  /** Iceberg's JDBC client quotes its whole URL, which may hold a password. */
   private static String firstLine(Throwable failure) {
+    String line =
+        Words.subject(requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName()));
     return Words.shortened(
-        Words.subject(requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName())),
+        JDBC_URL.matcher(line).replaceAll(url -> Matcher.quoteReplacement(label(url.group()))),
         500);
   }
 }

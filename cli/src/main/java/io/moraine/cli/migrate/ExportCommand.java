@@ -164,6 +164,8 @@ public final class ExportCommand implements Subcommand {
                 "The tag ",
                 pin,
                 " keeps the tables' files. Keep it for as long as the other catalog reads them.");
+            output.hint(
+                "Never purge these tables there: that deletes manifests which this catalog needs.");
           }
         });
   }

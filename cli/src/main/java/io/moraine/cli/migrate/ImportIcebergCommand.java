@@ -108,7 +108,9 @@ final class ImportIcebergCommand implements Subcommand {
     Function<List<ImportEntry>, ImportRequest> request =
         entries -> {
           ImportRequest plain =
-              ImportRequest.of(branch, source, entries).withMessage(message.text());
+              ImportRequest.of(branch, source, entries)
+                  .withMessage(message.text())
+                  .leavingOut(problems.list().stream().map(Problems.Problem::name).toList());
           return overwrites ? plain.overwriting() : plain;
         };
     output.progress("Comparing with ", branch);

@@ -100,6 +100,7 @@ final class ImportNessieCommand implements Subcommand {
       if (!history.has(nessie.root())) {
         requireFreeNames(context, base, plan);
       }
+      requireRetained(history, plan, heads, moves, context.output());
       if (!options.skipsUnreadable) {
         problems.requireNone(
             context.output(),
@@ -148,7 +149,34 @@ final class ImportNessieCommand implements Subcommand {
     return heads;
   }
 
-  /** Nessie's commits are laid over the branch, and would replace its own tables. */
+  private static void requireRetained(
+      ImportedHistory history,
+      NessiePlan plan,
+      List<RefMoves.Head> heads,
+      RefMoves moves,
+      Output output) {
+    var expired = new Problems();
+    heads.forEach(
+        head ->
+            moves
+                .whyTooLate(head)
+                .ifPresent(error -> expired.add(word(head.type()), head.name(), error)));
+    plan.steps().stream()
+        .flatMap(step -> step.node().parents().stream())
+        .distinct()
+        .filter(history::has)
+        .forEach(
+            id ->
+                history
+                    .whyUnusable(id)
+                    .ifPresent(error -> expired.add("commit", Words.shortId(id), error)));
+    expired.requireNone(
+        output,
+        "Nothing was imported, because of:",
+        "A run builds on the commits of the one before.");
+  }
+
+  /** The merge would find these too, but only after the commits were made. */
   private static void requireFreeNames(Context context, String base, NessiePlan plan) {
     Set<String> names = plan.relationNames();
     var taken = new Problems();

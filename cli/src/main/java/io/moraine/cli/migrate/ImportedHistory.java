@@ -2,9 +2,11 @@ package io.moraine.cli.migrate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.moraine.cli.output.Words;
 import io.moraine.client.ImportClient;
 import io.moraine.client.MoraineClient;
 import io.moraine.client.MoraineException;
+import io.moraine.client.api.ApiError;
 import io.moraine.client.api.Commit;
 import io.moraine.client.api.Conflict;
 import io.moraine.client.api.ImportRequest;
@@ -18,8 +20,11 @@ import io.moraine.client.api.ResetRequest;
 import io.moraine.client.api.Side;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -30,21 +35,23 @@ import org.jspecify.annotations.Nullable;
 final class ImportedHistory implements AutoCloseable {
   private final MoraineClient client;
   private final String source;
-  private final String base;
   private final String scratch = "import/" + UUID.randomUUID().toString().substring(0, 8);
   private final Map<String, Commit> commits = new HashMap<>();
   private final Map<String, String> nessieIds = new HashMap<>();
+  private final Set<String> incomplete = new HashSet<>();
   private @Nullable String scratchHead;
+
+  /** The catalog's own, which is empty: so each commit holds Nessie's tables and no others. */
+  private String firstCommit = "";
 
   /**
    * Finds what earlier runs have made, on any ref.
    *
-   * @param base the commit on which a first import builds
+   * @param base a commit that has most of their history
    */
   ImportedHistory(MoraineClient client, String source, String base, Collection<Ref> refs) {
     this.client = client;
     this.source = source;
-    this.base = base;
     scan(LogRequest.of(base));
     refs.stream()
         .map(Ref::commit)
@@ -53,16 +60,19 @@ final class ImportedHistory implements AutoCloseable {
   }
 
   private void scan(LogRequest log) {
-    MoraineClient.<Commit>all(page -> client.log(log, page))
-        .filter(commit -> source.equals(commit.properties().get(ImportClient.SOURCE)))
-        .forEach(this::note);
+    MoraineClient.<Commit>all(page -> client.log(log, page)).forEach(this::note);
   }
 
   /** A commit that was made again, with what it had lacked, takes the place of the first. */
   private void note(Commit commit) {
     String id = commit.properties().get(ImportClient.SOURCE_COMMIT);
-    if (id != null) {
+    if (commit.parents().isEmpty()) {
+      firstCommit = commit.id();
+    } else if (id != null && source.equals(commit.properties().get(ImportClient.SOURCE))) {
       nessieIds.put(commit.id(), id);
+      if (commit.properties().containsKey(ImportClient.LEFT_OUT)) {
+        incomplete.add(commit.id());
+      }
       commits.merge(
           id, commit, (known, found) -> found.time().isAfter(known.time()) ? found : known);
     }
@@ -85,6 +95,37 @@ final class ImportedHistory implements AutoCloseable {
     return requireNonNull(commits.get(nessieCommit)).id();
   }
 
+  /** Answered from the ref's own log, since the commit may be past retention. */
+  boolean isIn(Ref ref, String nessieCommit) {
+    Commit wanted = requireNonNull(commits.get(nessieCommit));
+    return MoraineClient.<Commit>all(page -> client.log(ref.commit(), page))
+        .takeWhile(commit -> !commit.time().isBefore(wanted.time()))
+        .anyMatch(commit -> commit.id().equals(wanted.id()));
+  }
+
+  /** Why nothing can start from the commit that an earlier run made, if that is so. */
+  Optional<ApiError> whyUnusable(String nessieCommit) {
+    try {
+      client.commit(commitOf(nessieCommit));
+      return Optional.empty();
+    } catch (MoraineException e) {
+      if (!e.code().equals("PAST_RETENTION")) {
+        throw e;
+      }
+      return Optional.of(
+          ApiError.of(
+              e.code(),
+              "The commit %s of an earlier import is past retention"
+                  .formatted(Words.shortId(commitOf(nessieCommit))),
+              "Leave refs out with --only. For the default branch, use `moraine import iceberg`"
+                  + " with Nessie's Iceberg REST endpoint."));
+    }
+  }
+
+  boolean lacksTables(String commit) {
+    return incomplete.contains(commit);
+  }
+
   List<String> leftOutOf(String nessieCommit) {
     return requireNonNull(commits.get(nessieCommit))
         .properties()
@@ -95,14 +136,13 @@ final class ImportedHistory implements AutoCloseable {
 
   void add(NessieChanges.Step step, String message) {
     List<String> parents = step.node().parents().stream().map(this::commitOf).toList();
-    moveTo(parents.isEmpty() ? base : parents.get(0));
+    moveTo(parents.isEmpty() ? firstCommit : parents.get(0));
     parents.stream().skip(1).forEach(this::absorb);
     ImportRequest request =
         ImportRequest.of(scratch, source, step.entries())
             .overwriting()
-            .withSourceCommit(
-                step.node().id(),
-                step.omissions().stream().map(NessieChanges.Omission::name).toList())
+            .withSourceCommit(step.node().id())
+            .leavingOut(step.omissions().stream().map(NessieChanges.Omission::name).toList())
             .withMessage(message);
     Commit commit = requireNonNull(client.imports().run(request).commit());
     scratchHead = commit.id();

@@ -6,8 +6,6 @@ import io.moraine.cli.output.Words;
 import io.moraine.client.MoraineClient;
 import io.moraine.client.MoraineException;
 import io.moraine.client.api.ApiError;
-import io.moraine.client.api.Commit;
-import io.moraine.client.api.LogRequest;
 import io.moraine.client.api.MergeRequest;
 import io.moraine.client.api.Ref;
 import io.moraine.client.api.RefType;
@@ -71,8 +69,22 @@ final class RefMoves {
               "REF_EXISTS",
               "It has moved in Nessie, and a tag here never moves",
               "Delete the tag here to get the new one."));
+    } else if (ref.type() == RefType.TAG && history.lacksTables(ref.commit())) {
+      return Optional.of(
+          ApiError.of(
+              "REF_EXISTS",
+              "It lacks tables that were skipped, and a tag here never moves",
+              "Delete the tag here to try them again."));
     }
     return Optional.empty();
+  }
+
+  /** Why a head that an earlier run has imported cannot be brought to its ref, if that is so. */
+  Optional<ApiError> whyTooLate(Head head) {
+    Ref ref = existing.get(head.name());
+    return !history.has(head.id()) || (ref != null && contains(ref, head))
+        ? Optional.empty()
+        : history.whyUnusable(head.id());
   }
 
   private Optional<ApiError> whyInvalid(String name) {
@@ -110,13 +122,9 @@ final class RefMoves {
   }
 
   private boolean contains(Ref ref, Head head) {
-    String commit = history.commitOf(head.id());
     return followsNessie(ref)
-        ? ref.commit().equals(commit)
-        : MoraineClient.<Commit>all(
-                page -> client.log(LogRequest.of(commit).withExclude(ref.commit()), page))
-            .findAny()
-            .isEmpty();
+        ? ref.commit().equals(history.commitOf(head.id()))
+        : history.isIn(ref, head.id());
   }
 
   /** A branch that has nothing of its own is put wherever Nessie's is, also after a reset there. */

@@ -2,6 +2,7 @@ package io.moraine.format.merge;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.moraine.format.metadata.ImportMark;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -78,6 +79,7 @@ final class SchemaMerge {
   private void checkNewIds() {
     Map<Integer, Set<String>> ourNames = namesEver(ours.head());
     Map<Integer, Set<String>> theirNames = namesEver(theirs.head());
+    Stream.of(ours, theirs).forEach(this::checkImportedIds);
     input.bases().forEach(base -> theirNames.keySet().removeAll(namesEver(base).keySet()));
     theirNames.forEach(
         (id, names) -> {
@@ -89,6 +91,32 @@ final class SchemaMerge {
                     .formatted(id, others.iterator().next(), names.iterator().next()));
           }
         });
+  }
+
+  /**
+   * An import that overwrote a table may have given an id to another column, which is no rename.
+   */
+  private void checkImportedIds(Side side) {
+    for (TableMetadata base : input.bases()) {
+      if (!ImportMark.of(base.properties()).equals(ImportMark.of(side.head().properties()))) {
+        Map<Integer, Set<String>> names = namesEver(side.head());
+        namesEver(base)
+            .forEach(
+                (id, earlier) -> {
+                  Set<String> now = names.get(id);
+                  if (now != null && Collections.disjoint(earlier, now)) {
+                    throw new Refusal(
+                        Rule.SCHEMA,
+                        "The field id %d meant %s, and an import on %s gave it to %s"
+                            .formatted(
+                                id,
+                                earlier.iterator().next(),
+                                side.title(),
+                                now.iterator().next()));
+                  }
+                });
+      }
+    }
   }
 
   private static Map<Integer, Set<String>> namesEver(TableMetadata table) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param source names that catalog, the same way in each run and without secrets
  * @param sourceCommit if that catalog has commits: the entries are all that this one changed, and
  *     it gets a commit here even if they change nothing
- * @param leftOut the names that {@code sourceCommit} has and the entries lack, to be recorded
+ * @param leftOut names that the source has and the entries lack, which are not taken for renamed
  * @param overwrite whether the source's version replaces one that was changed here, and another
  *     table that has its name
  */
@@ -36,8 +36,13 @@ public record ImportRequest(
     return new ImportRequest(target, source, entries, sourceCommit, leftOut, dryRun, true, message);
   }
 
-  public ImportRequest withSourceCommit(String id, List<String> lacking) {
-    return new ImportRequest(target, source, entries, id, lacking, dryRun, overwrite, message);
+  public ImportRequest withSourceCommit(String id) {
+    return new ImportRequest(target, source, entries, id, leftOut, dryRun, overwrite, message);
+  }
+
+  public ImportRequest leavingOut(List<String> names) {
+    return new ImportRequest(
+        target, source, entries, sourceCommit, names, dryRun, overwrite, message);
   }
 
   public ImportRequest withMessage(@Nullable String text) {

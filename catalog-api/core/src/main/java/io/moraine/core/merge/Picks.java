@@ -41,6 +41,9 @@ public final class Picks {
       Set.of(
           Auditor.CHECKS_PROPERTY,
           Clearance.OVERRIDE_PROPERTY,
+          Origins.IMPORTED_FROM,
+          Origins.IMPORTED_COMMIT,
+          Origins.IMPORT_LEFT_OUT,
           Origins.PREVIEW_FOR,
           Origins.PREVIEW_OF);
 

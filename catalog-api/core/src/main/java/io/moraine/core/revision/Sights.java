@@ -249,6 +249,7 @@ public final class Sights {
     }
     String cloned = commit.info().properties().get(Origins.CLONED_FROM);
     return !revisions.fence().isExpired(commit.id())
+        && !commit.info().properties().containsKey(Origins.IMPORT_LEFT_OUT)
         && !revisions.fence().isExpired(commit.parents().get(0))
         && (cloned == null
             || scope.covers(

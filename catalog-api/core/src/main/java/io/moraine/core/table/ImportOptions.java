@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param source names the other catalog, the same way in each run
  * @param sourceCommit if the source has commits: the items are all that this one changed, and it
  *     gets a commit here even if they change nothing
- * @param leftOut what that commit has and the items lack, to be recorded with it
+ * @param leftOut names that the source has and the items lack; they are recorded with its commit
  * @param overwrites whether the source's version replaces one that was changed here, and another
  *     table that has its name
  */

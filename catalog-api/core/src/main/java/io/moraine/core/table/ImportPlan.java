@@ -34,6 +34,7 @@ final class ImportPlan {
   private final ImportOptions options;
   private final Map<Name, Incoming> incoming = new HashMap<>();
   private final Set<Name> droppedNames = new HashSet<>();
+  private final Set<String> unread = new HashSet<>();
   private final Set<Name> listedNamespaces = new HashSet<>();
   private final Map<UUID, ImportProbe> held = new HashMap<>();
   private final Map<Name, Step> steps = new LinkedHashMap<>();
@@ -73,11 +74,14 @@ final class ImportPlan {
     this.draft = draft;
     this.options = options;
     readable.forEach(one -> incoming.put(one.item().name(), one));
+    unread.addAll(options.leftOut());
     for (ImportItem item : items) {
       if (item.kind() != EntryKind.NAMESPACE && item.isDropped()) {
         droppedNames.add(item.name());
       } else if (item.kind() == EntryKind.NAMESPACE && !item.isDropped()) {
         listedNamespaces.add(item.name());
+      } else if (item.bringsMetadata() && !incoming.containsKey(item.name())) {
+        unread.add(item.name().toString());
       }
     }
     List<Entry> candidates =
@@ -168,6 +172,7 @@ final class ImportPlan {
         || (options.sourceCommit() == null
             && mark != null
             && mark.source().equals(options.source())
+            && !unread.contains(earlier.toString())
             && listedNamespaces.contains(earlier.parent()));
   }
 
