@@ -40,6 +40,12 @@
       <artifactId>nessie-client</artifactId>
       <version>0.110.0</version>
     </dependency>
+    <!-- The compiler warns of the annotations on Nessie's classes unless it finds them. -->
+    <dependency>
+      <groupId>org.eclipse.microprofile.openapi</groupId>
+      <artifactId>microprofile-openapi-api</artifactId>
+      <version>4.2</version>
+    </dependency>
     <!-- The databases of JDBC catalogs, for import and export. -->
     <dependency>
       <groupId>org.postgresql</groupId>
