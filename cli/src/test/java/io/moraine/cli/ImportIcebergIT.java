@@ -113,7 +113,7 @@ class ImportIcebergIT {
               added  table      sales.eu.empty
               added  table      sales.orders
             $ moraine import iceberg source
-            [moved <c1>] Import 2 tables and 2 namespaces from <location>
+            [moved <c1>] Import 2 tables, 2 namespaces from <location>
               added  namespace  sales
               added  namespace  sales.eu
               added  table      sales.eu.empty
@@ -289,7 +289,7 @@ class ImportIcebergIT {
           .create();
       String command = "import iceberg " + url;
       assertThat(succeeds(command))
-          .contains("Import 1 table, 1 view and 1 namespace")
+          .contains("Import 1 table, 1 view, 1 namespace")
           .doesNotContain(PostgresServer.PASSWORD);
       assertThat(succeeds("namespace describe sales"))
           .contains("finance")
@@ -373,8 +373,7 @@ class ImportIcebergIT {
       append(moved.table("sales.orders"), 3L);
     }
     server.client().reset(ResetRequest.of("main", start));
-    assertThat(succeeds("import iceberg " + rest))
-        .contains("Import 1 table, 1 view and 1 namespace");
+    assertThat(succeeds("import iceberg " + rest)).contains("Import 1 table, 1 view, 1 namespace");
     assertThat(read(main.table("sales.orders"))).containsExactly("id=1", "id=2", "id=3");
 
     shell.export(

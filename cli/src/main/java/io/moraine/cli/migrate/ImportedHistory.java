@@ -59,6 +59,17 @@ final class ImportedHistory implements AutoCloseable {
         .forEach(head -> scan(LogRequest.of(head).withExclude(base)));
   }
 
+  /** Also finds those behind a commit that a ref once had, if that is retained. */
+  void recall(String commit, Ref ref) {
+    try {
+      scan(LogRequest.of(commit).withExclude(ref.commit()));
+    } catch (MoraineException e) {
+      if (!e.code().equals("PAST_RETENTION")) {
+        throw e;
+      }
+    }
+  }
+
   private void scan(LogRequest log) {
     MoraineClient.<Commit>all(page -> client.log(log, page)).forEach(this::note);
   }

@@ -102,11 +102,19 @@ final class RefMoves {
   }
 
   private boolean cameFromNessie(Ref ref) {
-    return MoraineClient.<ReflogEntry>all(page -> client.reflog(ref.name(), page))
-        .filter(move -> move.operation().equals("create"))
-        .findFirst()
-        .filter(creation -> history.isImported(creation.after()))
-        .isPresent();
+    for (ReflogEntry move :
+        MoraineClient.<ReflogEntry>all(page -> client.reflog(ref.name(), page)).toList()) {
+      String commit = move.after();
+      boolean isCreation = move.operation().equals("create");
+      if (commit != null && (isCreation || move.operation().equals("reset"))) {
+        // After a rebase, only the reflog leads to what an import put there.
+        history.recall(commit, ref);
+      }
+      if (isCreation) {
+        return history.isImported(commit);
+      }
+    }
+    return false;
   }
 
   /** What {@link #move} would do, if no merge is refused. */
