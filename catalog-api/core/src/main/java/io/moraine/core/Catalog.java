@@ -10,6 +10,11 @@ import io.moraine.core.gc.Verifier;
 import io.moraine.core.history.Diffs;
 import io.moraine.core.history.Logs;
 import io.moraine.core.job.Schedules;
+import io.moraine.core.keyed.Keyed;
+import io.moraine.core.keyed.KeyedCommits;
+import io.moraine.core.keyed.KeyedMerges;
+import io.moraine.core.keyed.KeyedReads;
+import io.moraine.core.keyed.Places;
 import io.moraine.core.merge.Merges;
 import io.moraine.core.merge.Picks;
 import io.moraine.core.merge.Restores;
@@ -19,6 +24,7 @@ import io.moraine.core.ref.Lifetimes;
 import io.moraine.core.ref.RefManager;
 import io.moraine.core.revision.Revisions;
 import io.moraine.core.rows.Rows;
+import io.moraine.core.table.ClientFiles;
 import io.moraine.core.table.FieldIds;
 import io.moraine.core.table.ImportSource;
 import io.moraine.core.table.Imports;
@@ -59,6 +65,7 @@ public final class Catalog implements AutoCloseable {
   private final Tables tables;
   private final Views views;
   private final Imports imports;
+  private final Keyed keyed;
   private final Logs logs;
   private final Diffs diffs;
   private final Rows rows;
@@ -140,6 +147,14 @@ public final class Catalog implements AutoCloseable {
     merges = new Merges(store.history(), revisions, bench);
     picks = new Picks(store.history(), revisions, committer, bench);
     restores = new Restores(store.history(), revisions, bench);
+    ClientFiles clientFiles =
+        new ClientFiles(warehouse, files, fieldIds, lateFiles, settings.clientDeletes());
+    keyed =
+        new Keyed(
+            new Places(store.history(), revisions, refs),
+            new KeyedReads(store.history(), revisions, clientFiles, workers),
+            new KeyedCommits(revisions, committer, clientFiles, limits),
+            new KeyedMerges(store.history(), revisions, merges, picks));
     upkeep = new Upkeep(revisions, tables, tableFiles, limits, clock);
     Surveys surveys = new Surveys(store, revisions, warehouse, files, limits);
     collector = new Collector(surveys, auditor, fieldIds, clock);
@@ -199,6 +214,10 @@ public final class Catalog implements AutoCloseable {
 
   public Imports imports() {
     return imports;
+  }
+
+  public Keyed keyed() {
+    return keyed;
   }
 
   public Logs logs() {

@@ -150,7 +150,7 @@ public final class TableEditor {
   }
 
   /** Refuses snapshots that Iceberg's builder accepts, but that no engine could read. */
-  private static void checkSnapshots(TableMetadata updated, UpdateTableRequest request) {
+  static void checkSnapshots(TableMetadata updated, UpdateTableRequest request) {
     updates(request, MetadataUpdate.AddSnapshot.class)
         .map(MetadataUpdate.AddSnapshot::snapshot)
         .forEach(

@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Revert, cherry-pick and rebase: single commits, on the engine that merges. */
 public final class Picks {
@@ -86,13 +87,8 @@ public final class Picks {
 
   /** Does a commit again on a branch. A later merge of its own branch knows that it is there. */
   public MergeOutcome cherryPick(WriteContext context, MergeOptions options) {
-    Sight source = wholeCommit(context, options);
+    Sight source = pickable(context, options);
     Commit commit = source.commit();
-    if (commit.parents().size() > 1) {
-      throw CatalogException.invalid(
-              "The commit %s is a merge".formatted(commit.id().abbreviated()))
-          .withHint("Pick the commits that it brought, or merge its second parent.");
-    }
     return applyOne(
         context,
         options,
@@ -100,6 +96,55 @@ public final class Picks {
         Purpose.PICK,
         Isolation.PARTITION,
         draft -> describePick(draft, commit));
+  }
+
+  /**
+   * Does several commits again on a branch, in order: all or none. They are built aside and the
+   * branch is then moved to the last, so the gate takes this for a rebase.
+   *
+   * @param options of the last commit, without resolutions
+   */
+  public MergeOutcome cherryPickAll(
+      WriteContext context, List<String> earlier, MergeOptions options) {
+    Sight last = pickable(context, options);
+    List<Commit> commits =
+        Stream.concat(
+                earlier.stream().map(id -> pickable(context, MergeOptions.of(id))), Stream.of(last))
+            .map(Sight::commit)
+            .toList();
+    Commit start = revisions.commit(revisions.requireBranch(context.revision()).commit());
+    Permit permit = new Permit(last, context.revision(), Permit.Purpose.EDIT_OWN);
+    return committer.rewrite(
+        context,
+        start,
+        rewrite -> {
+          ExpectedCommit.check(
+              context.revision(), rewrite.branch().commit(), start.id().toString());
+          MergeOutcome outcome = pickAll(commits, permit, options, rewrite);
+          if (outcome.status() == MergeOutcome.Status.CONFLICTED || options.dryRun()) {
+            return outcome;
+          } else if (outcome.steps().isEmpty()) {
+            return new MergePlan(history)
+                .toOutcome(
+                    MergeOutcome.Status.ALREADY_MERGED,
+                    last.commit().id(),
+                    start.id(),
+                    permit.readable());
+          }
+          return outcome.landed(
+              start.id(),
+              rewrite.publish(context.caller(), "Pick %d commits".formatted(commits.size())));
+        });
+  }
+
+  private Sight pickable(WriteContext context, MergeOptions options) {
+    Sight source = wholeCommit(context, options);
+    if (source.commit().parents().size() > 1) {
+      throw CatalogException.invalid(
+              "The commit %s is a merge".formatted(source.commit().id().abbreviated()))
+          .withHint("Pick the commits that it brought, or merge its second parent.");
+    }
+    return source;
   }
 
   /** Makes the branch's own commits again on top of a revision, and moves it there: all or none. */

@@ -167,6 +167,12 @@ public final class RefManager {
   }
 
   public Ref create(Ref.Kind kind, String name, String from, Caller caller) {
+    return create(kind, name, from, () -> revisions.sights().look(caller.access(), from), caller);
+  }
+
+  /** The same at a revision that the caller resolves, and that the reflog calls {@code from}. */
+  public Ref create(
+      Ref.Kind kind, String name, String from, Supplier<Sight> resolver, Caller caller) {
     limits.checkBytes(Limit.NAME_BYTES, name, "The name's size");
     RefName refName;
     try {
@@ -175,7 +181,7 @@ public final class RefManager {
       throw CatalogException.because(ErrorCode.INVALID_REQUEST, e);
     }
     gate.authorize(name, Move.CREATE, caller);
-    Sight start = revisions.sights().look(caller.access(), from);
+    Sight start = resolver.get();
     revisions.sights().requireNothingGained(start, name, null);
     return create(kind, refName, start.revision(), "Create from " + from, caller);
   }
@@ -262,19 +268,31 @@ public final class RefManager {
 
   public RefMove reset(String branch, String to, @Nullable String expected, Caller caller) {
     caller.access().requireSome(Privilege.WRITE, branch);
-    RefName name = revisions.requireBranch(branch).name();
+    revisions.requireBranch(branch);
     Sight goal = revisions.sights().look(caller.access(), to);
+    return move(() -> revisions.requireBranch(branch), goal, to, expected, caller);
+  }
+
+  /** Resets a branch, or moves a tag in one step. The reflog calls the goal {@code to}. */
+  public RefMove assign(String name, Sight goal, String to, String expected, Caller caller) {
+    caller.access().requireSome(Privilege.WRITE, name);
+    return move(() -> revisions.requireRef(name), goal, to, expected, caller);
+  }
+
+  private RefMove move(
+      Supplier<Ref> current, Sight goal, String to, @Nullable String expected, Caller caller) {
+    RefName name = current.get().name();
     Hash commit = goal.commit().id();
     return gate.pass(
         name,
         () ->
             untilDone(
-                branch,
+                name.value(),
                 () -> {
-                  Ref ref = revisions.requireBranch(branch);
-                  ExpectedCommit.check(branch, ref.commit(), expected);
+                  Ref ref = current.get();
+                  ExpectedCommit.check(name.value(), ref.commit(), expected);
                   Clearance leave = gate.clear(name, Move.RESET, caller);
-                  revisions.sights().requireNothingGained(goal, branch, ref.commit());
+                  revisions.sights().requireNothingGained(goal, name.value(), ref.commit());
                   return revisions
                       .fence()
                       .guarding(leave.guarding(refs), commit)

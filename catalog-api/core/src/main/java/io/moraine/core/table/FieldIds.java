@@ -170,9 +170,13 @@ public final class FieldIds {
 
   /** Refuses new ids that another branch has taken, and takes the others with the commit. */
   static void claim(TableMetadata before, TableMetadata after, Mark mark, Draft draft) {
-    if (after.changes().stream().noneMatch(MetadataUpdate.AddSchema.class::isInstance)) {
-      return;
+    if (after.changes().stream().anyMatch(MetadataUpdate.AddSchema.class::isInstance)) {
+      claimAdded(before, after, mark, draft);
     }
+  }
+
+  /** The same for metadata that does not carry the changes that made it. */
+  static void claimAdded(TableMetadata before, TableMetadata after, Mark mark, Draft draft) {
     Set<Integer> added = idsOf(after);
     added.removeAll(idsOf(before));
     if (added.isEmpty()) {

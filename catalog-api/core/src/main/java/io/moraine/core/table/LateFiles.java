@@ -35,11 +35,15 @@ public final class LateFiles {
 
   /** Checks the files of the snapshots and statistics that a commit adds. */
   void checkAdded(Fence.State fence, TableMetadata table) {
+    checkAdded(fence, table, table.changes());
+  }
+
+  void checkAdded(Fence.State fence, TableMetadata table, List<MetadataUpdate> changes) {
     if (fence.sweepingBeforeMillis() == null && clock.millis() >= fence.waryUntilMillis()) {
       return;
     }
     Check check = new Check(fence);
-    for (MetadataUpdate change : table.changes()) {
+    for (MetadataUpdate change : changes) {
       if (change instanceof MetadataUpdate.AddSnapshot add) {
         check.reading(() -> check.files.readAdded(table, add.snapshot()));
       } else if (change instanceof MetadataUpdate.SetStatistics set) {

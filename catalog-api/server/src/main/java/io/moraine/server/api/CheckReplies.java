@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks as the API shows them. Each run also goes to whoever keeps or forwards runs. */
 @Singleton
-final class CheckReplies {
+public final class CheckReplies {
   private final Catalog catalog;
   private final Event<CheckRun> runs;
 
@@ -33,7 +33,7 @@ final class CheckReplies {
   }
 
   /** A dry run that passes leaves no commit to show its run with, and is not announced. */
-  List<CheckResult> announce(MergeOutcome outcome, WriteContext context, String word) {
+  public List<CheckResult> announce(MergeOutcome outcome, WriteContext context, String word) {
     List<CheckResult> results =
         outcome.verdict().results().stream().map(CheckReplies::result).toList();
     Hash commit =

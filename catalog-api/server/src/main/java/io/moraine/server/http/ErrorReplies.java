@@ -172,6 +172,8 @@ public final class ErrorReplies {
                   mapping.icebergType(),
                   "code",
                   mapping.status()));
+    } else if (context.request().path().startsWith(NessieError.ROOT + "/")) {
+      body = NessieError.of(failure, mappingOf(failure.code()).status());
     }
     try {
       return JSON.writeValueAsBytes(body);
