@@ -329,7 +329,7 @@
 
   <profiles>
     <profile>
-      <!-- The launcher builds from a copy of the sources, which lacks this module. -->
+      <!-- The launcher builds from a copy of the sources, which lacks these modules. -->
       <id>flink-example</id>
       <activation>
         <file>
@@ -338,6 +338,7 @@
       </activation>
       <modules>
         <module>wap-examples/flink</module>
+        <module>wap-examples/nessie</module>
       </modules>
     </profile>
     <profile>

@@ -70,6 +70,19 @@
     </dependency>
     <dependency>
       <groupId>io.moraine</groupId>
+      <artifactId>moraine-nessie-example</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.moraine</groupId>
       <artifactId>moraine-flink-example</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

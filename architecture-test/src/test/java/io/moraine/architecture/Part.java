@@ -14,6 +14,7 @@ enum Part {
   CLI("cli", CLIENT, FORMAT),
   TESTKIT("testkit", CLIENT),
   EXAMPLES("wap-examples", CLIENT),
+  NESSIE("wap-examples/nessie"),
   FLINK("wap-examples/flink", CLIENT);
 
   private final String folder;

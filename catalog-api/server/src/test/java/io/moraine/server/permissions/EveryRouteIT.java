@@ -1,5 +1,6 @@
 package io.moraine.server.permissions;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.moraine.client.MoraineClient;
@@ -88,6 +89,27 @@ class EveryRouteIT {
       DENIED DELETE HR/views/secret_view
       DENIED POST ICE/views/rename {'source':{'namespace':['hr'],'name':'secret_view'},'destination':{'namespace':['db'],'name':'copy'}}
 
+      SIGNED_IN GET /api/v2/config
+      FILTERED GET /api/v2/trees?fetch=ALL
+      FILTERED GET TREE/etl?fetch=ALL
+      FILTERED GET TREE/etl/entries?content=true
+      FILTERED GET TREE/@ETL_HEAD/entries
+      FILTERED GET TREE/etl/history?fetch=ALL
+      FILTERED GET TREE/main/diff/etl@ETL_HEAD
+      DENIED GET TREE/etl/contents/hr.secret_pay
+      DENIED GET TREE/@PREVIEW/contents?key=hr
+      DENIED POST TREE/etl@ETL_HEAD/contents {'requestedKeys':[{'elements':['hr','secret_pay']}]}
+      DENIED POST TREE/etl@ETL_HEAD/history/commit {'operations':[{'type':'DELETE','key':{'elements':['hr','secret_pay']}}]}
+      DENIED POST TREE/etl@ETL_HEAD/history/commit {'operations':[{'type':'UNCHANGED','key':{'elements':['hr','secret_pay']}}]}
+      DENIED POST TREE/main@MAIN_HEAD/history/merge {'fromRefName':'etl','fromHash':'ETL_HEAD'}
+      DENIED POST TREE/main@MAIN_HEAD/history/merge {'fromRefName':'etl','fromHash':'ETL_HEAD','defaultKeyMergeMode':'DROP'}
+      DENIED PUT TREE/etl@ETL_HEAD {'name':'main','hash':'MAIN_HEAD'}
+      DENIED DELETE TREE/etl@ETL_HEAD
+      GRANTED POST /api/v2/trees?name=own&type=BRANCH {'name':'main','hash':'MAIN_HEAD'}
+      DENIED POST TREE/own@MAIN_HEAD/history/transplant {'fromRefName':'etl','hashesToTransplant':['ETL_HEAD']}
+      DENIED POST TREE/own@MAIN_HEAD/history/transplant {'fromRefName':'etl','hashesToTransplant':['ETL_HEAD','ETL_HEAD~1']}
+      GRANTED DELETE TREE/own@MAIN_HEAD
+
       FILTERED GET /api/v1/entries
       FILTERED GET /api/v1/entries?search=pay
       DENIED GET /api/v1/entries?namespace=hr&depth=1
@@ -166,7 +188,8 @@ class EveryRouteIT {
 
   private record Request(Audience audience, String method, String url, String body) {
     Reply sendAs(String token) {
-      return body == null ? lake.as(token).send(method, url, null) : lake.as(token).post(url, body);
+      return lake.as(token)
+          .send(method, url, body == null ? null : body.replace('\'', '"').getBytes(UTF_8));
     }
   }
 
@@ -190,6 +213,9 @@ class EveryRouteIT {
             .replace("NEW_TABLE", Json.table("new").replace("\n", ""))
             .replace("STAGED_TABLE", Json.table("new", "'stage-create':true").replace("\n", ""))
             .replace("NEW_VIEW", Json.view("new").replace("\n", ""))
+            .replace("TREE/", "/api/v2/trees/")
+            .replace("MAIN_HEAD", Secured.admin(lake.server).ref("main").commit())
+            .replace("ETL_HEAD", Secured.admin(lake.server).ref("etl").commit())
             .replace("PREVIEW", lake.preview)
             .replace("JOB", lake.job)
             .replace("SELF", lake.server.url().toString())
