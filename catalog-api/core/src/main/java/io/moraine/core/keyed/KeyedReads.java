@@ -229,9 +229,10 @@ public final class KeyedReads {
 
   /** Not by change record: a client loads a table again only if its location has changed. */
   static boolean isSame(@Nullable Entry one, @Nullable Entry other) {
-    return one == null || other == null
-        ? one == null && other == null
-        : one.id().equals(other.id()) && one.content().equals(other.content());
+    if (one == null || other == null) {
+      return one == null && other == null;
+    }
+    return one.id().equals(other.id()) && one.content().equals(other.content());
   }
 
   private Place pinned(Place asked, Optional<Hash> commit) {

@@ -17,10 +17,10 @@ public record NessieError(
   public record Details(String type, List<Conflict> conflicts) {}
 
   /** One of them. */
-  public record Conflict(String conflictType, @Nullable Key key, String message) {}
+  public record Conflict(String conflictType, @Nullable ContentKey key, String message) {}
 
   /** A name. */
-  public record Key(List<String> elements) {}
+  public record ContentKey(List<String> elements) {}
 
   public static NessieError ofConflicts(String message, List<Conflict> conflicts) {
     return of(409, message, CONFLICT, new Details("REFERENCE_CONFLICTS", conflicts));

@@ -21,7 +21,7 @@ final class Addresses {
   private static final Pattern REFERENCE = Pattern.compile("([^@~^*]*+)@?+(.*+)", Pattern.DOTALL);
   private static final Pattern HASH = Pattern.compile("[0-9a-fA-F]{8,64}+");
   private static final Pattern STEP =
-      Pattern.compile("\\*([0-9]{4}-[0-9T:.-]{15,25}Z)|([~^*])([0-9]{1,18}+)");
+      Pattern.compile("\\*([0-9]{4}-[0-9T:.-]{14,25}Z)|([~^*])([0-9]{1,18}+)");
 
   private Addresses() {}
 

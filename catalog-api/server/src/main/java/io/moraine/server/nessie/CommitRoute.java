@@ -13,7 +13,7 @@ import io.moraine.core.keyed.Place;
 import io.moraine.core.keyed.Value;
 import io.moraine.core.write.WriteContext;
 import io.moraine.server.http.NessieError;
-import io.moraine.server.http.NessieError.Key;
+import io.moraine.server.http.NessieError.ContentKey;
 import io.moraine.server.http.RequestBodies;
 import io.moraine.versionstore.ref.Ref;
 import io.vertx.ext.web.RoutingContext;
@@ -34,7 +34,7 @@ public final class CommitRoute {
   private final RequestBodies bodies;
   private final Lookups lookups;
 
-  record Added(Key key, String contentId) {}
+  record Added(ContentKey key, String contentId) {}
 
   record Result(Reference targetBranch, List<Added> addedContents) {}
 
@@ -72,7 +72,9 @@ public final class CommitRoute {
     if (outcome instanceof KeyedCommits.Committed committed) {
       List<Added> added =
           committed.added().entrySet().stream()
-              .map(each -> new Added(new Key(each.getKey().parts()), each.getValue().toString()))
+              .map(
+                  each ->
+                      new Added(new ContentKey(each.getKey().parts()), each.getValue().toString()))
               .toList();
       return Response.ok(
               new Result(Reference.of(ref, committed.head()), added),

@@ -3,7 +3,7 @@ package io.moraine.server.nessie;
 import io.moraine.core.keyed.KeyConflict;
 import io.moraine.core.merge.MergeConflict;
 import io.moraine.server.http.NessieError;
-import io.moraine.server.http.NessieError.Key;
+import io.moraine.server.http.NessieError.ContentKey;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
@@ -32,7 +32,7 @@ final class Conflicts {
   static NessieError.Conflict write(KeyConflict conflict) {
     return new NessieError.Conflict(
         conflict.kind().name(),
-        ContentKeys.isKey(conflict.key()) ? new Key(conflict.key().parts()) : null,
+        ContentKeys.isKey(conflict.key()) ? new ContentKey(conflict.key().parts()) : null,
         conflict.message());
   }
 

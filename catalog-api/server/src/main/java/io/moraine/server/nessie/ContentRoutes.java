@@ -10,7 +10,7 @@ import io.moraine.core.keyed.Place;
 import io.moraine.core.keyed.Value;
 import io.moraine.core.revision.Paging;
 import io.moraine.server.http.NessieError;
-import io.moraine.server.http.NessieError.Key;
+import io.moraine.server.http.NessieError.ContentKey;
 import io.moraine.server.http.RequestBodies;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
@@ -36,7 +36,8 @@ public final class ContentRoutes {
   private final RequestBodies bodies;
   private final Lookups lookups;
 
-  record Listed(String type, Key name, String contentId, Contents.@Nullable Content content) {}
+  record Listed(
+      String type, ContentKey name, String contentId, Contents.@Nullable Content content) {}
 
   record Listing(
       List<Listed> entries,
@@ -46,7 +47,7 @@ public final class ContentRoutes {
 
   record One(Contents.Content content, Reference effectiveReference) {}
 
-  record Found(Key key, Contents.Content content) {}
+  record Found(ContentKey key, Contents.Content content) {}
 
   record Several(List<Found> contents, Reference effectiveReference) {}
 
@@ -81,7 +82,7 @@ public final class ContentRoutes {
       listed.add(
           new Listed(
               Contents.typeOf(entry.kind()),
-              new Key(entry.name().parts()),
+              new ContentKey(entry.name().parts()),
               entry.id().toString(),
               found.isEmpty() ? null : found.get(listed.size()).content()));
     }
@@ -127,7 +128,8 @@ public final class ContentRoutes {
     List<Found> found = new ArrayList<>();
     for (Entry entry : entries) {
       found.add(
-          new Found(new Key(entry.name().parts()), Contents.write(entry.name(), values.next())));
+          new Found(
+              new ContentKey(entry.name().parts()), Contents.write(entry.name(), values.next())));
     }
     return found;
   }

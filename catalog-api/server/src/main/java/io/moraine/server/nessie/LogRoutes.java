@@ -14,7 +14,7 @@ import io.moraine.core.keyed.Value;
 import io.moraine.core.revision.Paging;
 import io.moraine.server.http.Callers;
 import io.moraine.server.http.NessieError;
-import io.moraine.server.http.NessieError.Key;
+import io.moraine.server.http.NessieError.ContentKey;
 import io.moraine.versionstore.graph.Commit;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
@@ -36,14 +36,15 @@ public final class LogRoutes {
   private final Keyed keyed;
   private final Lookups lookups;
 
-  record Written(String type, Key key, Contents.@Nullable Content content) {}
+  record Written(String type, ContentKey key, Contents.@Nullable Content content) {}
 
   record LogEntry(
       CommitMeta commitMeta, String parentCommitHash, @Nullable List<Written> operations) {}
 
   record Log(List<LogEntry> logEntries, boolean hasMore, @Nullable String token) {}
 
-  record Difference(Key key, Contents.@Nullable Content from, Contents.@Nullable Content to) {}
+  record Difference(
+      ContentKey key, Contents.@Nullable Content from, Contents.@Nullable Content to) {}
 
   record Diff(
       List<Difference> diffs,
@@ -123,7 +124,7 @@ public final class LogRoutes {
             .map(
                 change ->
                     new Difference(
-                        new Key(change.key().parts()),
+                        new ContentKey(change.key().parts()),
                         content(change.from(), values),
                         content(change.to(), values)))
             .toList(),
@@ -151,7 +152,7 @@ public final class LogRoutes {
             change ->
                 new Written(
                     change.to() == null ? "DELETE" : "PUT",
-                    new Key(change.key().parts()),
+                    new ContentKey(change.key().parts()),
                     content(change.to(), values)))
         .toList();
   }

@@ -20,7 +20,7 @@ import io.moraine.core.write.WriteContext;
 import io.moraine.server.api.CheckReplies;
 import io.moraine.server.http.Callers;
 import io.moraine.server.http.NessieError;
-import io.moraine.server.http.NessieError.Key;
+import io.moraine.server.http.NessieError.ContentKey;
 import io.moraine.server.http.RequestBodies;
 import io.moraine.versionstore.graph.Commit;
 import io.vertx.ext.web.RoutingContext;
@@ -64,7 +64,7 @@ public final class TransferRoutes {
   private final Lookups lookups;
   private final CheckReplies checks;
 
-  record Detail(Key key, Behavior mergeBehavior, NessieError.@Nullable Conflict conflict) {}
+  record Detail(ContentKey key, Behavior mergeBehavior, NessieError.@Nullable Conflict conflict) {}
 
   record Result(
       boolean wasApplied,
@@ -201,7 +201,7 @@ public final class TransferRoutes {
         .map(
             each ->
                 new Detail(
-                    new Key(each.getKey().parts()),
+                    new ContentKey(each.getKey().parts()),
                     behaviors.of(each.getKey()),
                     each.getValue().map(Conflicts::write).orElse(null)))
         .toList();

@@ -90,8 +90,15 @@ record Clients(MoraineServer server, Path warehouse, String token) {
         .build();
   }
 
+  /** The file is there, if empty, as a commit looks for it once garbage has been collected. */
   static void append(Table table, String name) {
-    table.newFastAppend().appendFile(file(table, name)).commit();
+    DataFile file = file(table, name);
+    try {
+      table.io().newOutputFile(file.location()).createOrOverwrite().close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    table.newFastAppend().appendFile(file).commit();
   }
 
   /** The names of the files that a scan reads. */

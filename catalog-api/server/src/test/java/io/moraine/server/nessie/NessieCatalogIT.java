@@ -450,5 +450,17 @@ class NessieCatalogIT {
     merge(api, etl, trunk).merge();
 
     assertThat(rest.loadView(name).properties()).isEqualTo(Map.of("a", "1", "b", "2"));
+    nessie.renameView(name, LINES);
+    assertThat(rest.listViews(name.namespace())).containsExactly(LINES);
+  }
+
+  @Test
+  void aTableWhoseMetadataIsGoneCanBeDropped() {
+    Table table = nessie.createTable(ORDERS, SCHEMA);
+    table.io().deleteFile(metadata(table).metadataFileLocation());
+
+    assertThat(nessie.dropTable(ORDERS)).isTrue();
+
+    assertThat(rest.listTables(ORDERS.namespace())).isEmpty();
   }
 }

@@ -65,7 +65,8 @@ class NessieGateIT {
 
   @BeforeAll
   static void start(@TempDir Path data) throws IOException {
-    server = Secured.withTokens(MoraineServer.builder(data)).start();
+    server =
+        Secured.withTokens(MoraineServer.builder(data).flags("--allow-client-deletes")).start();
     moraine = Secured.admin(server);
     admin = new Clients(server, data.resolve("warehouse"), Secured.ADMIN_TOKEN);
     api = admin.api();
@@ -222,9 +223,30 @@ class NessieGateIT {
       assertThatThrownBy(() -> put(api, "collected", again))
           .isInstanceOf(NessieBadRequestException.class)
           .hasMessageContaining("is gone");
+      Table current = nessie.loadTable(ORDERS);
+      assertThatThrownBy(() -> current.newFastAppend().appendFile(file(current, "late")).commit())
+          .hasMessageContaining("late.parquet is gone");
       assertThatThrownBy(() -> api.getEntries().hashOnRef(oldHash).get())
           .hasMessageContaining("past retention");
       assertThat(api.getCommitLog().refName("main").fetch(FetchOption.ALL).stream()).hasSize(4);
+    }
+  }
+
+  @Test
+  void aServerMayLetClientsCleanUp() throws IOException {
+    moraine.createBranch("tidy", "main");
+    try (NessieCatalog nessie = admin.nessie("tidy")) {
+      Table table = nessie.createTable(TableIdentifier.of("db", "tidy"), SCHEMA);
+
+      table
+          .updateProperties()
+          .set("gc.enabled", "true")
+          .set("write.metadata.delete-after-commit.enabled", "true")
+          .commit();
+
+      assertThat(table.properties())
+          .containsEntry("gc.enabled", "true")
+          .containsEntry("write.metadata.delete-after-commit.enabled", "true");
     }
   }
 

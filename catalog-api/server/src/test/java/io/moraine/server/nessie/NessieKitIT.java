@@ -1,19 +1,29 @@
 package io.moraine.server.nessie;
 
+import io.moraine.format.storage.LocalFileIO;
 import io.moraine.server.http.SharedServer;
 import io.moraine.testkit.MoraineServer;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.CatalogTests;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.nessie.NessieCatalog;
+import org.apache.iceberg.nessie.NessieIcebergClient;
 import org.apache.iceberg.view.ViewCatalogTests;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.projectnessie.client.api.NessieApiV2;
 
 /** Iceberg's own suites for catalogs, through its {@code NessieCatalog}. */
 @ExtendWith(SharedServer.class)
@@ -31,15 +41,34 @@ class NessieKitIT {
           "view-override.key3", "catalog-override-key3",
           "view-override.key4", "catalog-override-key4");
 
+  private static final String CLIENT_DELETES = "It has the client delete files, which is refused";
+  private static final String COMMIT_ID =
+      "It compares all properties, and the client adds the commit's id to them";
+
+  /** One for all tests, as each takes long to warm up. */
+  @AutoClose private static NessieApiV2 api;
+
   private Clients clients;
   private String branch;
-  @AutoClose private NessieCatalog nessie;
+  private NessieCatalog nessie;
+
+  @BeforeAll
+  static void start(MoraineServer server) {
+    api = new Clients(server, SharedServer.allowedFolder(server), null).api();
+  }
 
   @BeforeEach
   void connect(MoraineServer server) {
     branch = server.client().createBranch("kit/" + UUID.randomUUID(), "main").name();
     clients = new Clients(server, SharedServer.allowedFolder(server).resolve(branch), null);
-    nessie = clients.nessie("nessie", branch, DEFAULTS);
+    Map<String, String> settings = new HashMap<>(DEFAULTS);
+    settings.put("warehouse", clients.warehouse().toUri().toString());
+    nessie = new NessieCatalog();
+    nessie.initialize(
+        "nessie",
+        new NessieIcebergClient(api, branch, null, settings),
+        new LocalFileIO(),
+        settings);
   }
 
   @Nested
@@ -68,6 +97,28 @@ class NessieKitIT {
     protected boolean supportsNestedNamespaces() {
       return true;
     }
+
+    @Override
+    @ParameterizedTest
+    @ValueSource(booleans = true)
+    @Disabled(CLIENT_DELETES)
+    public void testRemoveUnusedSpec(boolean withBranch) {}
+
+    @Override
+    @ParameterizedTest
+    @ValueSource(booleans = true)
+    @Disabled(CLIENT_DELETES)
+    public void testRemoveUnusedSchemas(boolean withBranch) {}
+
+    @Override
+    @Test
+    @Disabled(CLIENT_DELETES)
+    public void testMetadataFileLocationsRemovalAfterCommit() {}
+
+    @Override
+    @Test
+    @Disabled("It expects the words of Hadoop's FileIO")
+    public void testLoadTableWithMissingMetadataFile(@TempDir Path folder) {}
   }
 
   @Nested
@@ -91,5 +142,15 @@ class NessieKitIT {
     protected boolean requiresNamespaceCreate() {
       return true;
     }
+
+    @Override
+    @Test
+    @Disabled(COMMIT_ID)
+    public void renameView() {}
+
+    @Override
+    @Test
+    @Disabled(COMMIT_ID)
+    public void renameViewUsingDifferentNamespace() {}
   }
 }
