@@ -22,6 +22,8 @@ final class NessieSessions {
         .config("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog")
         .config("spark.sql.catalog.lake.catalog-impl", "org.apache.iceberg.nessie.NessieCatalog")
         .config("spark.sql.catalog.lake.uri", url.resolve("/api/v2").toString())
+        // The extensions speak v1 unless told, whatever the URL.
+        .config("spark.sql.catalog.lake.client-api-version", "2")
         .config("spark.sql.catalog.lake.ref", "main")
         .config("spark.sql.catalog.lake.warehouse", warehouse)
         .config("spark.sql.catalog.lake.cache-enabled", "false")

@@ -450,6 +450,7 @@ class NessieCatalogIT {
     merge(api, etl, trunk).merge();
 
     assertThat(rest.loadView(name).properties()).isEqualTo(Map.of("a", "1", "b", "2"));
+    assertThat(nessie.loadView(name).properties()).containsKeys("a", "b");
     nessie.renameView(name, LINES);
     assertThat(rest.listViews(name.namespace())).containsExactly(LINES);
   }

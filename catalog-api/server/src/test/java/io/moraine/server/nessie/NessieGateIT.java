@@ -2,6 +2,7 @@ package io.moraine.server.nessie;
 
 import static io.moraine.server.nessie.Clients.SCHEMA;
 import static io.moraine.server.nessie.Clients.append;
+import static io.moraine.server.nessie.Clients.file;
 import static io.moraine.server.nessie.Clients.files;
 import static io.moraine.server.nessie.Clients.head;
 import static io.moraine.server.nessie.Clients.merge;
