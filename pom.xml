@@ -27,6 +27,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <aws.version>2.59.7</aws.version>
     <hadoop.version>3.4.3</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
     <jackson.version>2.21.4</jackson.version>
@@ -39,8 +40,12 @@
     <test.forks>3</test.forks>
     <test.parallel>false</test.parallel>
     <test.threads>4</test.threads>
-    <!-- Tests end before the optimising compiler pays off, and it would take the other JVM's core. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</argLine>
+    <!--
+      Tests end before the optimising compiler pays off, and it would take the other JVM's core.
+      Verifying the libraries' bytecode says nothing of Moraine.
+    -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.jvm.options>
+    <argLine>${test.jvm.options}</argLine>
     <junit.settings>
       junit.jupiter.execution.parallel.enabled=${test.parallel}
       junit.jupiter.execution.parallel.mode.classes.default=concurrent
@@ -96,7 +101,7 @@
       <dependency>
         <groupId>software.amazon.awssdk</groupId>
         <artifactId>bom</artifactId>
-        <version>2.59.7</version>
+        <version>${aws.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -340,6 +345,41 @@
         <module>wap-examples/flink</module>
         <module>wap-examples/nessie</module>
       </modules>
+    </profile>
+    <profile>
+      <!-- -Dtrino.jdk names the folder of a JDK 25, which Trino needs. Maven may run on an older one. -->
+      <id>trino</id>
+      <activation>
+        <property>
+          <name>trino.jdk</name>
+        </property>
+      </activation>
+      <modules>
+        <module>wap-examples/trino</module>
+      </modules>
+    </profile>
+    <profile>
+      <!-- -Dbuilt tests what a run of "package -DskipTests" has just compiled and packaged. -->
+      <id>built</id>
+      <activation>
+        <property>
+          <name>built</name>
+        </property>
+      </activation>
+      <properties>
+        <quarkus.build.skip>true</quarkus.build.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <skipMain>true</skipMain>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <!-- Error Prone on all code and NullAway on main code. -Dquick turns them off. -->

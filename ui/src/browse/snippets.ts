@@ -83,11 +83,13 @@ function trino({ server, revision, needsToken, path, isOnS3 }: Target): Snippet[
     `iceberg.rest-catalog.uri=${propertyValue(server)}/iceberg`,
     `iceberg.rest-catalog.warehouse=${propertyValue(revision)}`,
     "iceberg.rest-catalog.nested-namespace-enabled=true",
+    "# Refuses remove_orphan_files, which would delete other branches' files:",
+    "iceberg.remove-orphan-files.min-retention=36500d",
     needsToken && "iceberg.rest-catalog.security=OAUTH2",
     needsToken && `iceberg.rest-catalog.oauth2.token=${TOKEN_PLACEHOLDER}`,
     isOnS3
       ? "fs.s3.enabled=true\n# Your bucket's region:\ns3.region=us-east-1"
-      : "# Also enable a Trino file system that reaches the table's location.",
+      : "# For a warehouse on a disk that Trino can see:\nfs.local.enabled=true\nlocal.location=/",
   );
   // Trino has one level of schemas, and spells a nested namespace with dots.
   const name = [path.slice(0, -1).join("."), ...path.slice(-1)];

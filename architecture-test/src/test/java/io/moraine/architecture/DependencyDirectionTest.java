@@ -25,7 +25,8 @@ class DependencyDirectionTest {
   private static final Map<Part, JavaClasses> CLASSES = new EnumMap<>(Part.class);
 
   /** No code of these is shipped. */
-  private static final Set<String> BUILD_TOOLS = Set.of("architecture-test", "dist", "fuzz");
+  private static final Set<String> BUILD_TOOLS =
+      Set.of("architecture-test", "dist", "fuzz", "wap-examples/trino");
 
   @BeforeAll
   static void readClassFiles() {

@@ -15,8 +15,9 @@ public final class Project {
     return Path.of(root).toAbsolutePath();
   }
 
-  /** The launcher of the JVM that runs the tests. */
+  /** The launcher of the JVM that runs the tests, or of the one in {@code moraine.java.home}. */
   public static Path java() {
-    return Path.of(System.getProperty("java.home"), "bin", "java");
+    String home = System.getProperty("moraine.java.home", System.getProperty("java.home"));
+    return Path.of(home, "bin", "java");
   }
 }
