@@ -53,6 +53,8 @@
       junit.jupiter.execution.parallel.config.fixed.parallelism=${test.threads}
       junit.jupiter.execution.parallel.config.fixed.max-pool-size=${test.threads}
     </junit.settings>
+    <!-- The phase of steps that -Dbuilt leaves out. -->
+    <packaging.phase>package</packaging.phase>
     <surefire.version>3.5.4</surefire.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.*</errorprone.flags>
   </properties>
@@ -367,6 +369,7 @@
         </property>
       </activation>
       <properties>
+        <packaging.phase>none</packaging.phase>
         <quarkus.build.skip>true</quarkus.build.skip>
       </properties>
       <build>

@@ -143,4 +143,31 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- The server's tests fill both cores, so in a parallel run these wait for them. -->
+      <id>built</id>
+      <activation>
+        <property>
+          <name>built</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.moraine</groupId>
+          <artifactId>moraine-server</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -60,7 +60,7 @@
         <version>3.6.4</version>
         <executions>
           <execution>
-            <phase>package</phase>
+            <phase>${packaging.phase}</phase>
             <goals>
               <goal>java</goal>
             </goals>
@@ -81,7 +81,7 @@
         <executions>
           <execution>
             <id>parent</id>
-            <phase>pre-integration-test</phase>
+            <phase>${packaging.phase}</phase>
             <goals>
               <goal>install-file</goal>
             </goals>
@@ -93,7 +93,7 @@
           </execution>
           <execution>
             <id>client</id>
-            <phase>pre-integration-test</phase>
+            <phase>${packaging.phase}</phase>
             <goals>
               <goal>install-file</goal>
             </goals>

@@ -81,20 +81,6 @@
       <artifactId>moraine-testkit</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <!-- Has Maven package the server first, and adds nothing to the class path. -->
-      <groupId>io.moraine</groupId>
-      <artifactId>moraine-server</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
   </dependencies>
 
   <build>
@@ -141,6 +127,31 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- Without tests, a parallel build need not wait for these. -->
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!skipTests</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <!-- Has Maven package the server first, and adds nothing to the class path. -->
+          <groupId>io.moraine</groupId>
+          <artifactId>moraine-server</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
     </profile>
   </profiles>
 </project>

@@ -11,9 +11,12 @@ const SERVER_JAR =
   process.env.MORAINE_TEST_SERVER_JAR ??
   join(ROOT, "catalog-api/server/target/quarkus-app/quarkus-run.jar");
 const JVM = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
+// Maven's run passes options that add a class-data archive, one on each line.
+const SERVER_JVM = process.env.MORAINE_TEST_SERVER_JVM?.split("\n") ?? JVM;
+const CLI_JVM = process.env.MORAINE_TEST_CLI_JVM?.split("\n") ?? JVM;
 const CLI = process.env.MORAINE_TEST_CLI
   ? [process.env.MORAINE_TEST_CLI]
-  : ["java", ...JVM, "-cp", join(ROOT, "cli/target/moraine-cli.jar"), "io.moraine.cli.Main"];
+  : ["java", ...CLI_JVM, "-cp", join(ROOT, "cli/target/moraine-cli.jar"), "io.moraine.cli.Main"];
 
 /** The packaged server on a free port of loopback, and ways to fill it. */
 export class Server {
@@ -34,7 +37,7 @@ export class Server {
     const child = spawn(
       "java",
       [
-        ...JVM,
+        ...SERVER_JVM,
         ...bundle,
         "-jar",
         SERVER_JAR,

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.moraine.testkit.ChildProcess;
 import io.moraine.testkit.Exit;
+import io.moraine.testkit.PackagedProgram;
 import io.moraine.testkit.Programs;
 import io.moraine.testkit.Project;
 import java.io.File;
@@ -45,7 +46,15 @@ class BrowserIT {
             .map(String::valueOf)
             .collect(Collectors.joining(File.pathSeparator));
 
-    try (ChildProcess playwright = ChildProcess.start(command, Map.of("PATH", path))) {
+    Map<String, String> environment =
+        Map.of(
+            "PATH",
+            path,
+            "MORAINE_TEST_SERVER_JVM",
+            String.join("\n", PackagedProgram.SERVER.jvmOptions()),
+            "MORAINE_TEST_CLI_JVM",
+            String.join("\n", PackagedProgram.CLI.jvmOptions()));
+    try (ChildProcess playwright = ChildProcess.start(command, environment)) {
       Exit exit = playwright.awaitExit(PATIENCE);
       assertThat(exit.code()).as("%s", exit.output()).isZero();
     }

@@ -13,7 +13,7 @@ import io.moraine.client.api.Ref;
 import io.moraine.testkit.ChildProcess;
 import io.moraine.testkit.Exit;
 import io.moraine.testkit.MoraineServer;
-import io.moraine.testkit.Project;
+import io.moraine.testkit.PackagedProgram;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,13 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** {@code moraine run} as a process. Its jobs wait while the test writes to their branch. */
 class RunIT {
   private static final String WAIT = "echo waiting >&2; until [ -e \"$GO\" ]; do sleep 0.05; done";
-  private static final List<String> MORAINE =
-      List.of(
-          Project.java().toString(),
-          "-XX:TieredStopAtLevel=1",
-          "-cp",
-          Project.root().resolve("cli/target/moraine-cli.jar").toString(),
-          Main.class.getName());
+  private static final List<String> MORAINE = List.copyOf(PackagedProgram.CLI.command());
 
   @TempDir static Path data;
   private static MoraineServer server;

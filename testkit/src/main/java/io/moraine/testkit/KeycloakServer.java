@@ -51,7 +51,8 @@ public final class KeycloakServer implements AutoCloseable {
               "JAVA",
               Project.java().toString(),
               "JAVA_OPTS",
-              "-Xms256m -Xmx768m -XX:TieredStopAtLevel=1 -XX:+UseParallelGC");
+              "-Xms256m -Xmx768m -XX:TieredStopAtLevel=1 -XX:+UseParallelGC -XX:MetaspaceSize=256m"
+                  + " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote");
       return new KeycloakServer(
           ChildProcess.start(command, environment), URI.create(base + "/realms/" + realm));
     } catch (IOException e) {

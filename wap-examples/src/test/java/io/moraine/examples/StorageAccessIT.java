@@ -9,8 +9,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.moraine.testkit.ChildProcess;
 import io.moraine.testkit.Exit;
 import io.moraine.testkit.MoraineServer;
+import io.moraine.testkit.PackagedProgram;
 import io.moraine.testkit.Programs;
-import io.moraine.testkit.Project;
 import io.moraine.testkit.S3Server;
 import io.moraine.testkit.Secured;
 import java.io.IOException;
@@ -542,13 +542,7 @@ class StorageAccessIT {
   }
 
   private static List<String> moraine(String token, String... arguments) {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Project.java().toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-jar",
-                Project.root().resolve("cli/target/moraine-cli.jar").toString()));
+    List<String> command = PackagedProgram.CLI.command();
     command.addAll(List.of(arguments));
     return lines(
         ChildProcess.run(
