@@ -136,7 +136,9 @@ class ImportIcebergIT {
     succeeds("compact sales.orders --ref main");
     succeeds("expire sales.orders --older-than 0s --keep 1 --ref main");
     succeeds("table drop sales.eu.empty --ref main");
-    succeeds("admin verify");
+    succeeds("branch -D moved --ref main");
+    succeeds("gc --retain 0 --grace 0 --ref main");
+    succeeds("admin verify --ref main");
     assertThat(read(main.table("sales.orders"))).containsExactly("id=2", "id=3");
     assertThat(FileTree.of(folder)).isEqualTo(before);
   }

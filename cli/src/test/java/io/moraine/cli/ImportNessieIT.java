@@ -157,7 +157,12 @@ class ImportNessieIT {
     assertThat(ids("main", "orders")).containsExactly(1, 2, 3, 4);
     assertThat(names("main"))
         .containsExactlyInAnyOrder("db", "db.orders", "db.recent", "db.renamed");
+
+    succeeds("gc --retain 0 --grace 0");
+    assertThat(succeeds(command)).startsWith("Nothing new");
     assertThat(FileTree.of(warehouse)).isEqualTo(files);
+    write("main", "orders", 5);
+    assertThat(shell.run(command).err()).contains("of an earlier import is past retention");
   }
 
   @Test
