@@ -59,6 +59,12 @@
       <version>3.54.1.0</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- Nessie's client would bring a version that does not find the logger below. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.17</version>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
