@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
@@ -96,13 +95,9 @@ final class KeyRule {
               theirFiles.get(0)));
     }
     Schema columns = TypeUtil.select(schema, key);
-    RowHashes keys =
-        RowHashes.of(
-            held.stream().<ContentFile<?>>map(touch -> touch.file().file()).toList(),
-            columns,
-            files.rows());
+    RowHashes keys = files.hashes(held.stream().map(Touch::file).toList(), columns);
     for (Touch touch : probed) {
-      Optional<Record> shared = files.rows().find(touch.file().file(), columns, keys::contains);
+      Optional<Record> shared = files.find(touch.file(), columns, keys::contains);
       if (shared.isPresent()) {
         return Optional.of(
             conflict(
@@ -125,7 +120,7 @@ final class KeyRule {
 
   private Touch holder(List<Touch> touches, Schema columns, Record row) {
     return touches.stream()
-        .filter(touch -> files.rows().find(touch.file().file(), columns, row::equals).isPresent())
+        .filter(touch -> files.find(touch.file(), columns, row::equals).isPresent())
         .findFirst()
         .orElse(touches.get(0));
   }

@@ -1,7 +1,6 @@
 package io.moraine.format.merge;
 
 import io.moraine.format.merge.Touches.Touch;
-import io.moraine.format.rows.RowHashes;
 import io.moraine.format.rows.RowReader;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -91,8 +90,9 @@ final class RowChanges {
                   && Stream.concat(added.stream(), removed.stream()).allMatch(RowReader::canRead);
           Schema columns = step.to().schema();
           return isWorthReading
-              && RowHashes.of(removed, columns, files.rows())
-                  .containsAll(RowHashes.of(added, columns, files.rows()));
+              && files
+                  .hashes(effect.removed(FileContent.DATA), columns)
+                  .containsAll(files.hashes(effect.added(FileContent.DATA), columns));
         });
   }
 

@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.moraine.format.diff.FileDelta;
 import io.moraine.format.diff.FileId;
 import io.moraine.format.diff.Manifests;
+import io.moraine.format.rows.RowHashes;
 import io.moraine.format.rows.RowReader;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,8 +16,10 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
@@ -28,6 +31,7 @@ import org.apache.iceberg.MoraineInternals;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.ContentFileUtil;
 
@@ -67,6 +71,16 @@ final class TableFiles {
 
   RowReader rows() {
     return rows;
+  }
+
+  Optional<Record> find(TrackedFile file, Schema columns, Predicate<Record> test) {
+    return rows.find(file.file(), file.spec(), columns, test);
+  }
+
+  RowHashes hashes(List<TrackedFile> files, Schema columns) {
+    return RowHashes.of(
+        sink ->
+            files.forEach(file -> rows.forEach(file.file(), file.spec(), columns, sink::accept)));
   }
 
   /** A branch's specs under its own ids, giving partition values of the merged types. */

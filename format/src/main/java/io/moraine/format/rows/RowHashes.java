@@ -7,12 +7,10 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.apache.iceberg.ContentFile;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.util.ByteBuffers;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +26,10 @@ public final class RowHashes {
     this.sorted = sorted;
   }
 
-  public static RowHashes of(
-      List<? extends ContentFile<?>> files, Schema columns, RowReader reader) {
+  /** Hashes the rows that a reader passes to the consumer that it is given. */
+  public static RowHashes of(Consumer<Consumer<StructLike>> rows) {
     LongStream.Builder hashes = LongStream.builder();
-    files.forEach(file -> reader.forEach(file, columns, row -> hashes.add(hash(row))));
+    rows.accept(row -> hashes.add(hash(row)));
     return new RowHashes(hashes.build().sorted().toArray());
   }
 

@@ -1,13 +1,16 @@
 package io.moraine.format.rows;
 
+import io.moraine.format.scan.TaskReader;
 import io.moraine.format.storage.WarehouseException;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
@@ -37,9 +40,14 @@ public final class RowReader {
     return file.format() == FileFormat.PARQUET || file.format() == FileFormat.AVRO;
   }
 
-  /** The first row that passes a test. A failure is a {@link WarehouseException}. */
-  public Optional<Record> find(ContentFile<?> file, Schema columns, Predicate<Record> test) {
-    try (CloseableIterable<Record> rows = open(file, columns)) {
+  /**
+   * The first row that passes a test. A failure is a {@link WarehouseException}.
+   *
+   * @param spec the file's. An imported file may lack the columns that its partition stands for
+   */
+  public Optional<Record> find(
+      ContentFile<?> file, PartitionSpec spec, Schema columns, Predicate<Record> test) {
+    try (CloseableIterable<Record> rows = open(file, columns, constants(file, spec, columns))) {
       for (Record row : rows) {
         if (test.test(row)) {
           return Optional.of(row);
@@ -51,9 +59,16 @@ public final class RowReader {
     }
   }
 
+  /** For columns that no partition stands for, such as those of position deletes. */
   public void forEach(ContentFile<?> file, Schema columns, Consumer<Record> action) {
+    forEach(file, PartitionSpec.unpartitioned(), columns, action);
+  }
+
+  public void forEach(
+      ContentFile<?> file, PartitionSpec spec, Schema columns, Consumer<Record> action) {
     find(
         file,
+        spec,
         columns,
         row -> {
           action.accept(row);
@@ -88,20 +103,30 @@ public final class RowReader {
     }
   }
 
-  private CloseableIterable<Record> open(ContentFile<?> file, Schema columns) {
+  /** Only of top-level columns: a constant in a struct would hide that the struct is null. */
+  private static Map<Integer, ?> constants(
+      ContentFile<?> file, PartitionSpec spec, Schema columns) {
+    Map<Integer, @Nullable Object> constants =
+        TaskReader.constants(spec, file.partition(), columns);
+    constants.keySet().removeIf(id -> columns.asStruct().field(id) == null);
+    return constants;
+  }
+
+  private CloseableIterable<Record> open(
+      ContentFile<?> file, Schema columns, Map<Integer, ?> constants) {
     InputFile input = io.newInputFile(file.location(), file.fileSizeInBytes());
     NameMapping mapping = nameMapping == null ? null : NameMappingParser.fromJson(nameMapping);
     if (file.format() == FileFormat.AVRO) {
       return Avro.read(input)
           .project(columns)
           .withNameMapping(mapping)
-          .createResolvingReader(PlannedDataReader::create)
+          .createResolvingReader(expected -> PlannedDataReader.create(expected, constants))
           .build();
     }
     return Parquet.read(input)
         .project(columns)
         .withNameMapping(mapping)
-        .createReaderFunc(stored -> GenericParquetReaders.buildReader(columns, stored))
+        .createReaderFunc(stored -> GenericParquetReaders.buildReader(columns, stored, constants))
         .build();
   }
 }

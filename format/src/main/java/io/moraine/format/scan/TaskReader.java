@@ -12,7 +12,9 @@ import java.util.function.LongPredicate;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.GenericRecord;
@@ -66,13 +68,18 @@ public final class TaskReader {
 
   /** The values, by field id, that the task's identity partition gives to these columns. */
   public static Map<Integer, @Nullable Object> constants(FileScanTask task, Schema columns) {
+    return constants(task.spec(), task.partition(), columns);
+  }
+
+  public static Map<Integer, @Nullable Object> constants(
+      PartitionSpec spec, StructLike partition, Schema columns) {
     Map<Integer, @Nullable Object> constants = new HashMap<>();
-    List<PartitionField> fields = task.spec().fields();
+    List<PartitionField> fields = spec.fields();
     for (int at = 0; at < fields.size(); at++) {
       int source = fields.get(at).sourceId();
       Type type = columns.findType(source);
       if (type != null && fields.get(at).transform().isIdentity()) {
-        constants.put(source, GenericValues.of(type, task.partition().get(at, Object.class)));
+        constants.put(source, GenericValues.of(type, partition.get(at, Object.class)));
       }
     }
     return constants;
