@@ -31,6 +31,17 @@
     <test.threads>3</test.threads>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <!-- Spark's own version, which must be that of its other Parquet jars. -->
+        <groupId>org.apache.parquet</groupId>
+        <artifactId>parquet-hadoop</artifactId>
+        <version>1.16.0</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <!-- This is the class path of a Spark user: of Moraine it holds only the client. -->
   <dependencies>
     <dependency>
@@ -56,6 +67,12 @@
     <dependency>
       <groupId>io.moraine</groupId>
       <artifactId>moraine-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-spark_4.1_2.13</artifactId>
+      <version>${delta.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -4,15 +4,12 @@ import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Failure;
 import io.moraine.cli.iceberg.IcebergSession;
 import io.moraine.cli.iceberg.Identifiers;
+import io.moraine.cli.iceberg.SnapshotCommits;
 import io.moraine.cli.output.Grid;
 import io.moraine.cli.output.Line;
 import io.moraine.cli.output.Output;
 import io.moraine.cli.output.Style;
 import io.moraine.cli.output.Words;
-import io.moraine.client.MoraineClient;
-import io.moraine.client.MoraineException;
-import io.moraine.client.api.Commit;
-import io.moraine.client.api.PageRequest;
 import io.moraine.format.input.Origins;
 import io.moraine.format.load.LoadRequest;
 import io.moraine.format.load.LoadResult;
@@ -23,7 +20,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -33,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 /** One run of {@code moraine load}. */
 final class Loading {
   private static final int MAX_WARNINGS = 20;
-
-  /** Writers that may have followed this one by the time that it looks for its commit. */
-  private static final int MAX_LATER_COMMITS = 20;
 
   private final LoadCommand command;
   private final Context context;
@@ -101,7 +94,7 @@ final class Loading {
     return new Report(
         table,
         branch,
-        commitOf(table, branch, snapshot),
+        SnapshotCommits.find(context.client(), branch, table, snapshot),
         snapshot,
         LoadRequests.spelled(mode),
         result.isNewTable(),
@@ -112,23 +105,6 @@ final class Loading {
         result.files().stream().mapToLong(DataFile::fileSizeInBytes).sum(),
         columns,
         warnings);
-  }
-
-  /** Iceberg's reply does not name it. The load has landed, so not finding it is no failure. */
-  private @Nullable String commitOf(String table, String branch, String snapshot) {
-    MoraineClient client = context.client();
-    try {
-      Predicate<Commit> hasIt =
-          commit -> snapshot.equals(client.describe(commit.id(), table).currentSnapshotId());
-      return client.tableLog(branch, table, PageRequest.first(MAX_LATER_COMMITS)).items().stream()
-          .dropWhile(hasIt.negate())
-          .takeWhile(hasIt)
-          .reduce((later, earlier) -> earlier)
-          .map(Commit::id)
-          .orElse(null);
-    } catch (MoraineException e) {
-      return null;
-    }
   }
 
   private void print(Report report) {

@@ -15,7 +15,12 @@ import picocli.CommandLine.Command;
       "moraine import parquet s3://lake/events --table web.events",
       "moraine import delta s3://lake/orders --table sales.orders"
     },
-    subcommands = {ImportIcebergCommand.class, ImportNessieCommand.class})
+    subcommands = {
+      ImportIcebergCommand.class,
+      ImportNessieCommand.class,
+      ImportParquetCommand.class,
+      ImportDeltaCommand.class
+    })
 public final class ImportCommand {
   static final String CLEAN_UP_WARNING =
       "These tables read the source's files. Turn off its snapshot expiry and garbage collection.";

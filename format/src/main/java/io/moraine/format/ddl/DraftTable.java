@@ -9,16 +9,16 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 
 /** A table whose commits stay in memory, so that Iceberg's own updates can be chained on it. */
-final class DraftTable implements TableOperations {
+public final class DraftTable implements TableOperations {
   private final TableOperations stored;
   private TableMetadata current;
 
-  DraftTable(TableOperations stored, TableMetadata start) {
+  public DraftTable(TableOperations stored, TableMetadata start) {
     this.stored = stored;
     this.current = start;
   }
 
-  Table table() {
+  public Table table() {
     return new BaseTable(this, "draft");
   }
 

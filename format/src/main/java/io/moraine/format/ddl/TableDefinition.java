@@ -51,6 +51,7 @@ public record TableDefinition(
     properties.keySet().removeAll(TableFolders.PATH_PROPERTIES);
     // The new table's fields get new ids, and it has no files that lack them.
     properties.remove(TableProperties.DEFAULT_NAME_MAPPING);
+    properties.remove(TableFolders.IMPORT_LEDGER);
     properties.put(TableProperties.FORMAT_VERSION, String.valueOf(model.formatVersion()));
     properties.putAll(layout.properties());
     List<Term> inherited =

@@ -1,6 +1,7 @@
 package io.moraine.format.reach;
 
 import io.moraine.format.diff.Manifests;
+import io.moraine.format.storage.TableFolders;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,7 @@ public record ReachableFiles(FileIO io, Predicate<String> isNew, Consumer<String
   public List<Part<Snapshot>> snapshotsOf(TableMetadata table) {
     table.statisticsFiles().forEach(file -> onFile.accept(file.path()));
     table.partitionStatisticsFiles().forEach(file -> onFile.accept(file.path()));
+    Optional.ofNullable(table.properties().get(TableFolders.IMPORT_LEDGER)).ifPresent(onFile);
     return table.snapshots().stream()
         .filter(
             snapshot ->

@@ -18,6 +18,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.zip.CRC32C;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.IOUtil;
@@ -31,6 +32,7 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +51,7 @@ public final class ParquetFooter {
   private final InputFile file;
   private final long length;
   private final byte[] tail;
+  private final int size;
   private final FileMetaData footer;
   private final MessageType schema;
 
@@ -60,8 +63,7 @@ public final class ParquetFooter {
         || !new String(end, end.length - 4, 4, US_ASCII).equals("PAR1")) {
       throw new IOException("it does not end as an unencrypted Parquet file does");
     }
-    int size =
-        ByteBuffer.wrap(end).order(ByteOrder.LITTLE_ENDIAN).getInt(end.length - TRAILER_BYTES);
+    size = ByteBuffer.wrap(end).order(ByteOrder.LITTLE_ENDIAN).getInt(end.length - TRAILER_BYTES);
     if (size < 0 || size > Math.min(length, Integer.MAX_VALUE) - TRAILER_BYTES) {
       throw new IOException("its footer is damaged");
     }
@@ -81,6 +83,23 @@ public final class ParquetFooter {
     long length = file.fileSizeInBytes();
     return Guarded.reading(
         file.location(), () -> new ParquetFooter(io.newInputFile(file.location(), length), length));
+  }
+
+  public static ParquetFooter read(InputFile file, long length) {
+    return Guarded.reading(file.location(), () -> new ParquetFooter(file, length));
+  }
+
+  /** With the row groups and their statistics. */
+  public ParquetMetadata metadata() {
+    return Guarded.reading(
+        file.location(), () -> new ParquetMetadataConverter().fromParquetMetadata(footer));
+  }
+
+  /** Tells a file from another that has taken its place. */
+  public String digest() {
+    var sum = new CRC32C();
+    sum.update(tail, tail.length - TRAILER_BYTES - size, size);
+    return Long.toHexString(sum.getValue());
   }
 
   public MessageType schema() {
@@ -168,7 +187,7 @@ public final class ParquetFooter {
       return read(in, length - size, size);
     } catch (EOFException e) {
       throw new IOException(
-          "it is shorter than the %d bytes that its manifest gives".formatted(length));
+          "it is shorter than the %d bytes that are recorded for it".formatted(length));
     }
   }
 

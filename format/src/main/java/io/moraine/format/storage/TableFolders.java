@@ -24,6 +24,9 @@ public record TableFolders(List<String> own, List<String> inherited) {
   /** Each table property that starts with this names one inherited folder. */
   public static final String INHERITED_PREFIX = "moraine.folder.";
 
+  /** Names the file in which an import lists the source's files that the table has taken. */
+  public static final String IMPORT_LEDGER = "moraine.import.files";
+
   /** The table properties that send new files to another folder than the table's location. */
   public static final List<String> PATH_PROPERTIES =
       List.of(

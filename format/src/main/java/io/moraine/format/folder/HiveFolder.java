@@ -1,0 +1,195 @@
+package io.moraine.format.folder;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.moraine.format.rows.DataException;
+import io.moraine.format.value.BadValue;
+import io.moraine.format.value.Utf8;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the files of a folder in Hive's layout, and their partitions in {@code KEY=VALUE} names.
+ */
+public final class HiveFolder {
+  private static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+  private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
+  private static final Pattern ICEBERG_METADATA =
+      Pattern.compile("(?s)(.*/)?metadata/[^/]*\\.metadata\\.json(\\.gz)?");
+
+  /** Beside any of these, some Parquet files may be none of the table's. */
+  private static final Map<String, OtherFormat> LOG_FOLDERS =
+      Map.of(
+          "_delta_log",
+          new OtherFormat("a Delta Lake table", "Import it with `moraine import delta`."),
+          ".hoodie",
+          new OtherFormat("a Hudi table", OtherFormat.COPY),
+          "_spark_metadata",
+          new OtherFormat("the output of a Spark stream", OtherFormat.COPY));
+
+  private static final OtherFormat ICEBERG =
+      new OtherFormat("an Iceberg table", "Import it with `moraine import iceberg`.");
+
+  /** What becomes of a folder that is not named {@code KEY=VALUE}. */
+  public enum PlainFolders {
+    REFUSE,
+    ENTER
+  }
+
+  private record OtherFormat(String name, String hint) {
+    static final String COPY = "Copy its rows with an engine that reads it.";
+
+    DataException refusal(String folder) {
+      return new DataException(
+          "%s holds %s, whose log decides which of its files count".formatted(folder, name), hint);
+    }
+  }
+
+  private HiveFolder() {}
+
+  /** Lists the folder, and opens no file. */
+  public static SourceTable read(SourceFolder folder, PlainFolders plainFolders) {
+    refuseAnEnclosingTable(folder);
+    List<SourceFolder.Item> items =
+        folder.list("", key -> !isHidden(key) || names(key).anyMatch(LOG_FOLDERS::containsKey));
+    items.forEach(item -> refuseOtherFormats(folder, item.key()));
+    List<SourceFile> files = new ArrayList<>();
+    List<Fault> faults = new ArrayList<>();
+    List<String> warnings = new ArrayList<>();
+    List<String> columns = List.of();
+    for (SourceFolder.Item item : items) {
+      if (isHidden(item.key())) {
+        continue;
+      } else if (!item.isRegular()) {
+        faults.add(new Fault(item.key(), "it is a link, or otherwise no plain file"));
+        continue;
+      } else if (item.bytes() == 0) {
+        warnings.add(item.key() + " is empty, and was left out");
+        continue;
+      }
+      List<String> own = new ArrayList<>();
+      List<@Nullable String> values = new ArrayList<>();
+      readPartition(item.key(), plainFolders, own, values);
+      if (files.isEmpty()) {
+        columns = own;
+      } else if (!folded(own).equals(folded(columns))) {
+        throw new DataException(
+            "The files are not partitioned alike: %s by %s, and %s by %s"
+                .formatted(files.get(0).key(), listed(columns), item.key(), listed(own)),
+            "Move the odd files away, or import the parts as tables of their own.");
+      }
+      files.add(new SourceFile(item.key(), item.bytes(), item.modifiedMillis(), values, null));
+    }
+    if (files.isEmpty() && faults.isEmpty()) {
+      throw new DataException(
+          "There are no files in " + folder.location(),
+          "Empty files, and names that start with a dot or an underscore, do not count.");
+    }
+    if (items.stream().flatMap(item -> names(item.key())).anyMatch(HiveFolder::isCommitMarker)) {
+      warnings.add(
+          "Databricks has left _committed_ files here. They are not read, so files that it has"
+              + " replaced and not yet vacuumed are imported too");
+    }
+    return new SourceTable(folder, columns, files, faults, warnings, null);
+  }
+
+  private static void readPartition(
+      String key, PlainFolders plainFolders, List<String> columns, List<@Nullable String> values) {
+    List<String> names = names(key).toList();
+    for (String name : names.subList(0, names.size() - 1)) {
+      int equals = name.indexOf('=');
+      if (equals > 0) {
+        String value = name.substring(equals + 1);
+        columns.add(unescaped(name.substring(0, equals)));
+        values.add(value.equals(NULL_PARTITION) ? null : unescaped(value));
+      } else if (plainFolders == PlainFolders.REFUSE) {
+        throw new DataException(
+            "%s lies in the folder %s, which is not named KEY=VALUE".formatted(key, name),
+            "If all subfolders hold rows of this one table, give --recursive.");
+      }
+    }
+    if (folded(columns).stream().distinct().count() < columns.size()) {
+      throw new DataException("The path %s names one partition column twice".formatted(key));
+    }
+  }
+
+  /** Hive escapes single characters, and Arrow and DuckDB each byte of UTF-8. */
+  static String unescaped(String name) {
+    return ESCAPES
+        .matcher(name)
+        .replaceAll(
+            run -> {
+              byte[] bytes = HexFormat.of().parseHex(run.group().replace("%", ""));
+              try {
+                return Matcher.quoteReplacement(Utf8.decoded(ByteBuffer.wrap(bytes)));
+              } catch (BadValue e) {
+                return Matcher.quoteReplacement(new String(bytes, ISO_8859_1));
+              }
+            });
+  }
+
+  private static boolean isHidden(String key) {
+    return names(key)
+        .anyMatch(
+            name ->
+                name.startsWith(".")
+                    || (name.startsWith("_") && !name.contains("="))
+                    || name.endsWith("._COPYING_")
+                    || name.endsWith("_$folder$"));
+  }
+
+  private static boolean isCommitMarker(String name) {
+    return name.startsWith("_committed_");
+  }
+
+  private static void refuseOtherFormats(SourceFolder folder, String key) {
+    for (String name : names(key).toList()) {
+      OtherFormat other = LOG_FOLDERS.get(name);
+      if (other != null) {
+        throw other.refusal(folder.location());
+      } else if (isHidden(name)) {
+        return;
+      }
+    }
+    if (ICEBERG_METADATA.matcher(key).matches()) {
+      throw ICEBERG.refusal(folder.location());
+    }
+  }
+
+  /** A partition of another format's table looks just like a folder of Parquet files. */
+  private static void refuseAnEnclosingTable(SourceFolder folder) {
+    String location = folder.location();
+    while (location.matches("(?s).*[^/]/([^/]+=[^/]*|data)")) {
+      boolean isData = location.endsWith("/data");
+      location = location.substring(0, location.lastIndexOf('/'));
+      for (var log : LOG_FOLDERS.entrySet()) {
+        if (folder.seesFolder(location + "/" + log.getKey())) {
+          throw log.getValue().refusal(location);
+        }
+      }
+      if (isData && folder.seesFolder(location + "/metadata")) {
+        throw ICEBERG.refusal(location);
+      }
+    }
+  }
+
+  private static Stream<String> names(String key) {
+    return Stream.of(key.split("/", -1));
+  }
+
+  static List<String> folded(List<String> names) {
+    return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+  }
+
+  static String listed(List<String> columns) {
+    return columns.isEmpty() ? "nothing" : String.join(", ", columns);
+  }
+}
