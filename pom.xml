@@ -159,11 +159,6 @@
         <artifactId>delta-kernel-api</artifactId>
         <version>${delta.version}</version>
         <exclusions>
-          <!-- Its older API would win, and complain on every start. -->
-          <exclusion>
-            <groupId>org.slf4j</groupId>
-            <artifactId>*</artifactId>
-          </exclusion>
           <exclusion>
             <groupId>com.fasterxml.jackson.datatype</groupId>
             <artifactId>*</artifactId>
