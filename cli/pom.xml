@@ -75,12 +75,6 @@
       <artifactId>delta-kernel-defaults</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <!-- Nessie's client and Delta Kernel would bring version 1, which complains on every start. -->
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-      <version>2.0.17</version>
-    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
