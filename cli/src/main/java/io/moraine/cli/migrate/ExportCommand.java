@@ -35,8 +35,8 @@ import picocli.CommandLine.Parameters;
       "It replaces nothing in the other catalog. If it is interrupted, run it again."
     },
     footer = {
-      "moraine export https://catalog.example.com/api --location s3://lake/exported --dry-run",
-      "moraine export jdbc:sqlite:catalog.db --property catalog-name=lake --location warehouse",
+      "moraine export https://example.com/api --location s3://lake/new --dry-run",
+      "moraine export jdbc:sqlite:lake.db --property catalog-name=lake --location new",
       "moraine export s3://lake/hadoop-catalog v1.0 --namespace sales"
     })
 public final class ExportCommand implements Subcommand {

@@ -41,8 +41,8 @@ import picocli.CommandLine.Parameters;
       "The server reads the source's files, so it needs --allow-location for them."
     },
     footer = {
-      "moraine import iceberg https://catalog.example.com/api --property warehouse=lake --dry-run",
-      "moraine import iceberg jdbc:postgresql://db/iceberg --properties source.properties",
+      "moraine import iceberg https://example.com/api --property warehouse=lake",
+      "moraine import iceberg jdbc:postgresql://db/lake --properties db.properties",
       "moraine import iceberg s3://lake/warehouse --namespace sales"
     })
 final class ImportIcebergCommand implements Subcommand {

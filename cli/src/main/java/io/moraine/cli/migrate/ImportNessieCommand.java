@@ -1,6 +1,5 @@
 package io.moraine.cli.migrate;
 
-
 import io.moraine.cli.catalogs.CatalogOptions;
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.MessageOption;
@@ -25,8 +24,7 @@ import picocli.CommandLine.Parameters;
     },
     footer = {
       "moraine import nessie http://localhost:19120/api/v2 --dry-run",
-      "moraine import nessie https://nessie.example.com --properties nessie.properties --prefix"
-          + " nessie/"
+      "moraine import nessie https://nessie.example.com --prefix nessie/"
     })
 final class ImportNessieCommand implements Subcommand {
   @Parameters(index = "0", paramLabel = "URL")
