@@ -67,13 +67,13 @@ final class RefMoves {
       return Optional.of(
           ApiError.of(
               "REF_EXISTS",
-              "It has moved in Nessie, and a tag here never moves",
+              "It has moved in Nessie, and an import moves no tag",
               "Delete the tag here to get the new one."));
     } else if (ref.type() == RefType.TAG && history.lacksTables(ref.commit())) {
       return Optional.of(
           ApiError.of(
               "REF_EXISTS",
-              "It lacks tables that were skipped, and a tag here never moves",
+              "It lacks tables that were skipped, and an import moves no tag",
               "Delete the tag here to try them again."));
     }
     return Optional.empty();

@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
     header = "List, create, delete or restore tags.",
     customSynopsis = {"", "NAME [REV]", "-d NAME", "--restore NAME"},
     description =
-        "A tag names the state of every table at REV, or at the current ref, and never moves."
+        "A tag names the state of every table at REV, or at the current ref."
             + " Engines can read it and cannot write to it.",
     footer = {"moraine tag close/2026-q4 main", "moraine tag -d close/2026-q4"})
 public final class TagCommand implements Subcommand {

@@ -8,6 +8,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -58,8 +59,15 @@ public final class ClientMetadata {
               + " earlier commits still need");
     }
     requireSameMeanings(before, written);
+    requireFreshNumbers(before, written);
     TableEditor.checkSnapshots(
         written, new UpdateTableRequest(List.of(), additions(before, written)));
+    written.snapshots().stream()
+        .filter(
+            snapshot ->
+                snapshot.schemaId() != null
+                    && before.schemasById().containsKey(snapshot.schemaId()))
+        .forEach(snapshot -> TableEditor.checkSchemaExists(written, snapshot));
     ObjectNode json =
         MetadataJson.toTree(written)
             .put("last-column-id", Math.max(before.lastColumnId(), written.lastColumnId()))
@@ -67,6 +75,12 @@ public final class ClientMetadata {
                 "last-sequence-number",
                 Math.max(before.lastSequenceNumber(), written.lastSequenceNumber()))
             .put("next-row-id", Math.max(before.nextRowId(), written.nextRowId()));
+    // Format v1 wants partition field ids without gaps, so there the counter must match the specs.
+    if (written.formatVersion() > 1) {
+      json.put(
+          "last-partition-id",
+          Math.max(before.lastAssignedPartitionId(), written.lastAssignedPartitionId()));
+    }
     return adopt(written, json, UUID.fromString(before.uuid()));
   }
 
@@ -83,9 +97,7 @@ public final class ClientMetadata {
   /** The snapshots and statistics that one version has and the one before lacks. */
   public static List<MetadataUpdate> additions(TableMetadata before, TableMetadata after) {
     return Stream.<Stream<MetadataUpdate>>of(
-            after.snapshots().stream()
-                .filter(snapshot -> before.snapshot(snapshot.snapshotId()) == null)
-                .map(MetadataUpdate.AddSnapshot::new),
+            addedSnapshots(before, after).map(MetadataUpdate.AddSnapshot::new),
             after.statisticsFiles().stream()
                 .filter(file -> !before.statisticsFiles().contains(file))
                 .map(MetadataUpdate.SetStatistics::new),
@@ -94,6 +106,11 @@ public final class ClientMetadata {
                 .map(MetadataUpdate.SetPartitionStatistics::new))
         .flatMap(Function.identity())
         .toList();
+  }
+
+  private static Stream<Snapshot> addedSnapshots(TableMetadata before, TableMetadata after) {
+    return after.snapshots().stream()
+        .filter(snapshot -> before.snapshot(snapshot.snapshotId()) == null);
   }
 
   private TableMetadata adopt(TableMetadata written, ObjectNode json, UUID id) {
@@ -133,12 +150,56 @@ public final class ClientMetadata {
             schema.schemaId());
       }
     }
+    for (PartitionSpec spec : written.specs()) {
+      PartitionSpec known = before.spec(spec.specId());
+      if (known != null && !known.fields().equals(spec.fields())) {
+        throw new CommitFailedException(
+            "Requirement failed: another commit has added a different partition spec %d",
+            spec.specId());
+      }
+    }
     for (Snapshot snapshot : written.snapshots()) {
       Snapshot known = before.snapshot(snapshot.snapshotId());
-      if (known != null
-          && !Objects.equals(known.manifestListLocation(), snapshot.manifestListLocation())) {
+      if (known != null && !isSame(known, snapshot)) {
         throw new InvalidMetadataException(
             "The table has another snapshot with the id " + snapshot.snapshotId());
+      }
+    }
+  }
+
+  /** Iceberg's own comparison covers only the parent, sequence number, time and schema. */
+  private static boolean isSame(Snapshot one, Snapshot other) {
+    return one.equals(other)
+        && Objects.equals(one.manifestListLocation(), other.manifestListLocation())
+        && Objects.equals(one.operation(), other.operation())
+        && Objects.equals(one.firstRowId(), other.firstRowId());
+  }
+
+  /**
+   * A number that is taken shows a file that was built on an older version, whatever commit the
+   * client names. It would drop the snapshots since then, or put new rows under older deletes. As
+   * with updates, a replace may share the last sequence number, as it cannot be retried.
+   */
+  private static void requireFreshNumbers(TableMetadata before, TableMetadata written) {
+    for (Snapshot added : addedSnapshots(before, written).toList()) {
+      long lowest = before.lastSequenceNumber() + (added.parentId() == null ? 0 : 1);
+      if (before.formatVersion() > 1 && added.sequenceNumber() < lowest) {
+        throw new CommitFailedException(
+            "Requirement failed: snapshot %d has a sequence number that is not above the last, %d",
+            added.snapshotId(), before.lastSequenceNumber());
+      }
+      Long first = added.firstRowId();
+      Long rows = added.addedRows();
+      if (first == null || rows == null) {
+        if (before.formatVersion() > 2) {
+          throw new InvalidMetadataException("From format version 3 on, a snapshot needs row ids");
+        }
+      } else if (first < before.nextRowId()) {
+        throw new CommitFailedException(
+            "Requirement failed: snapshot %d has row ids below the next free one, %d",
+            added.snapshotId(), before.nextRowId());
+      } else if (first + rows > written.nextRowId()) {
+        throw new InvalidMetadataException("A snapshot has row ids beyond next-row-id");
       }
     }
   }

@@ -175,7 +175,7 @@ public final class TableEditor {
                     .forEach(snapshot -> checkSchemaExists(updated, snapshot)));
   }
 
-  private static void checkSchemaExists(TableMetadata table, Snapshot snapshot) {
+  static void checkSchemaExists(TableMetadata table, Snapshot snapshot) {
     if (snapshot.schemaId() != null && !table.schemasById().containsKey(snapshot.schemaId())) {
       throw new InvalidMetadataException(
           "Snapshot %d needs schema %d, which the table would not have"

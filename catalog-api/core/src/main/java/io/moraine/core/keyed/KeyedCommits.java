@@ -4,6 +4,8 @@ import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Keys;
 import io.moraine.core.entry.Lake;
 import io.moraine.core.entry.Name;
+import io.moraine.core.error.CatalogException;
+import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
 import io.moraine.core.revision.Revisions;
@@ -83,7 +85,7 @@ public final class KeyedCommits {
                 return digest
                     .flatMap(request -> earlierTry(request, draft, expected))
                     .<Outcome>map(commit -> repeated(commit, operations))
-                    .orElseGet(() -> new Conflicted(plan.conflicts()));
+                    .orElseGet(() -> conflicted(context, draft, operations, plan.conflicts()));
               }
               properties.forEach(draft::setProperty);
               digest.ifPresent(request -> draft.setProperty(REQUEST_PROPERTY, request));
@@ -96,6 +98,26 @@ public final class KeyedCommits {
     return landed.result() instanceof Committed committed && landed.commit().isPresent()
         ? new Committed(landed.commit().get().id(), committed.added())
         : landed.result();
+  }
+
+  /**
+   * After a conflict Iceberg's client deletes the metadata file that it named, also one that it
+   * only registers and that a table needs. After a refusal it deletes nothing.
+   */
+  private Conflicted conflicted(
+      WriteContext context, Draft draft, List<Operation> operations, List<KeyConflict> conflicts) {
+    for (Operation operation : operations) {
+      if (operation instanceof Operation.Put put
+          && put.value() instanceof Value.Relation relation
+          && relation.id() == null
+          && files.isRegistration(
+              context.caller().access(), draft, relation.kind(), relation.pointer())) {
+        throw new CatalogException(
+            ErrorCode.LOCATION_REFUSED,
+            "Cannot register %s: %s".formatted(put.key(), conflicts.get(0).message()));
+      }
+    }
+    return new Conflicted(conflicts);
   }
 
   private static Stream<Bytes> nameKeys(Operation operation) {

@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Revert, cherry-pick and rebase: single commits, on the engine that merges. */
@@ -120,7 +121,14 @@ public final class Picks {
         rewrite -> {
           ExpectedCommit.check(
               context.revision(), rewrite.branch().commit(), start.id().toString());
-          MergeOutcome outcome = pickAll(commits, permit, options, rewrite);
+          MergeOutcome outcome =
+              pickAll(
+                  commits,
+                  Purpose.PICK,
+                  commit -> context.caller().name(),
+                  permit,
+                  options,
+                  rewrite);
           if (outcome.status() == MergeOutcome.Status.CONFLICTED || options.dryRun()) {
             return outcome;
           } else if (outcome.steps().isEmpty()) {
@@ -171,7 +179,9 @@ public final class Picks {
                     branch.commit(),
                     permit.readable());
           }
-          MergeOutcome outcome = pickAll(own, permit, options, rewrite);
+          MergeOutcome outcome =
+              pickAll(
+                  own, Purpose.REBASE, commit -> commit.info().author(), permit, options, rewrite);
           if (!options.dryRun() && outcome.status() == MergeOutcome.Status.CONFLICTED) {
             committer.activity().mergeConflicted();
           }
@@ -185,7 +195,12 @@ public final class Picks {
   }
 
   private MergeOutcome pickAll(
-      Collection<Commit> commits, Permit permit, MergeOptions options, Rewrite rewrite) {
+      Collection<Commit> commits,
+      Purpose purpose,
+      Function<Commit, String> authorOf,
+      Permit permit,
+      MergeOptions options,
+      Rewrite rewrite) {
     MergePlan total = new MergePlan(history);
     for (Commit commit : commits) {
       Workbench.Attempt attempt = bench.begin(rewrite.nextDraft());
@@ -194,7 +209,7 @@ public final class Picks {
       } else {
         plan(
             commit,
-            Purpose.REBASE,
+            purpose,
             requireNonNullElse(options.isolation(), Isolation.PARTITION),
             Map.of(),
             attempt);
@@ -207,7 +222,7 @@ public final class Picks {
       }
       bench.apply(attempt);
       describePick(attempt.draft(), commit);
-      rewrite.append(attempt.draft(), commit.info().author());
+      rewrite.append(attempt.draft(), authorOf.apply(commit));
     }
     return total.toOutcome(
         MergeOutcome.Status.MERGEABLE,

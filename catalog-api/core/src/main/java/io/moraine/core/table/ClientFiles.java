@@ -101,6 +101,25 @@ public final class ClientFiles {
     return id;
   }
 
+  /** Whether the file for a new table or view shows that some catalog has, or had, it already. */
+  public boolean isRegistration(Access access, Draft draft, EntryKind kind, Pointer pointer) {
+    FolderChoices.requireFreeChoice(access);
+    String uuid;
+    boolean hasPast;
+    if (kind == EntryKind.VIEW) {
+      ViewMetadata view = readView(pointer);
+      uuid = view.uuid();
+      hasPast = view.history().size() > 1;
+    } else {
+      TableMetadata table = readTable(pointer);
+      uuid = table.uuid();
+      hasPast = !table.previousFiles().isEmpty();
+    }
+    return hasPast
+        || Warehouse.looksOwned(pointer.location())
+        || TableEditor.parseId(uuid).flatMap(draft::byId).isPresent();
+  }
+
   /** What a table or view is to hold next, under a name; what it holds now, for that pointer. */
   public Content next(Access access, Draft draft, Entry entry, Name name, Pointer pointer) {
     Pointer stored = stored(entry);

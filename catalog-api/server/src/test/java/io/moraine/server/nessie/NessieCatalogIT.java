@@ -10,18 +10,23 @@ import static io.moraine.server.nessie.Clients.metadata;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.moraine.server.http.Rest;
 import io.moraine.server.http.SharedServer;
 import io.moraine.testkit.MoraineServer;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -33,6 +38,7 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.nessie.NessieCatalog;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.JsonUtil;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -225,19 +231,68 @@ class NessieCatalogIT {
   }
 
   @Test
-  void aStaleReplaceLowersNoCounter() {
-    nessie.createTable(ORDERS, SCHEMA, null, Map.of("format-version", "3"));
-    Transaction replace = nessie.buildTable(ORDERS, SCHEMA).replaceTransaction();
-    append(replace.table(), "new");
+  void aStaleReplaceLowersNoCounterAndReusesNoRowId() {
+    nessie.createTable(
+        ORDERS, SCHEMA, null, Map.of("format-version", "3", "commit.retry.num-retries", "0"));
+    Transaction withRows = nessie.buildTable(ORDERS, SCHEMA).replaceTransaction();
+    append(withRows.table(), "new");
+    Transaction empty = nessie.buildTable(ORDERS, SCHEMA).replaceTransaction();
     append(rest.loadTable(ORDERS), "a");
-    append(rest.loadTable(ORDERS), "b");
+    rest.loadTable(ORDERS).updateSpec().addField("id").commit();
 
-    replace.commitTransaction();
+    assertThatThrownBy(withRows::commitTransaction)
+        .isInstanceOf(CommitFailedException.class)
+        .rootCause()
+        .hasMessageContaining("row ids below the next free one");
+    empty.commitTransaction();
 
     Table table = rest.loadTable(ORDERS);
-    assertThat(files(table)).containsExactly("new");
-    assertThat(metadata(table).lastSequenceNumber()).isEqualTo(2);
-    assertThat(metadata(table).nextRowId()).isEqualTo(2);
+    assertThat(files(table)).isEmpty();
+    assertThat(metadata(table).lastSequenceNumber()).isEqualTo(1);
+    assertThat(metadata(table).nextRowId()).isEqualTo(1);
+    assertThat(metadata(table).lastAssignedPartitionId()).isEqualTo(1000);
+  }
+
+  @Test
+  void aFileCannotRewriteWhatTheTableHas() throws IOException {
+    PartitionSpec byId = PartitionSpec.builderFor(SCHEMA).bucket("id", 4).build();
+    Table table = nessie.createTable(ORDERS, SCHEMA, null, Map.of("format-version", "3"));
+    append(table, "a");
+    append(table, "b");
+    table.updateSchema().addColumn("more", Types.StringType.get()).commit();
+    ObjectNode spec = JsonUtil.parse(PartitionSpecParser.toJson(byId), ObjectNode.class::cast);
+    String before = http.tip().id();
+
+    assertRefused(
+        table,
+        "sequence number that is not above",
+        json -> json.withObject("/snapshots/0").put("snapshot-id", 7).put("parent-snapshot-id", 6));
+    assertRefused(
+        table,
+        "another snapshot with the id",
+        json -> json.withObject("/snapshots/1").remove("parent-snapshot-id"));
+    assertRefused(
+        table,
+        "another snapshot with the id",
+        json -> json.withObject("/snapshots/1/summary").put("operation", "replace"));
+    assertRefused(
+        table, "different partition spec 0", json -> json.putArray("partition-specs").add(spec));
+    assertRefused(table, "needs schema 0", json -> json.withArray("/schemas").remove(0));
+    assertThat(http.tip().id()).isEqualTo(before);
+  }
+
+  private void assertRefused(Table table, String reason, Consumer<ObjectNode> edit)
+      throws IOException {
+    ObjectNode json =
+        JsonUtil.parse(TableMetadataParser.toJson(metadata(table)), ObjectNode.class::cast);
+    edit.accept(json);
+    String location = table.location() + "/metadata/edited.metadata.json";
+    try (OutputStream out = table.io().newOutputFile(location).createOrOverwrite()) {
+      JsonUtil.mapper().writeValue(out, json);
+    }
+    IcebergTable edited = ImmutableIcebergTable.copyOf(content()).withMetadataLocation(location);
+    assertThatThrownBy(() -> put(head(api, trunk), ORDERS_KEY, edited))
+        .hasMessageContaining(reason);
   }
 
   @Test
@@ -283,6 +338,13 @@ class NessieCatalogIT {
 
     assertThatThrownBy(() -> nessie.registerTable(LINES, unsafe))
         .hasMessageContaining("gc.enabled=true is refused");
+    Table young = nessie.createTable(TableIdentifier.of("db", "young"), SCHEMA);
+    for (Table source : List.of(original, young)) {
+      String needed = metadata(source).metadataFileLocation();
+      assertThatThrownBy(() -> nessie.registerTable(TableIdentifier.of("absent", "t"), needed))
+          .hasMessageContaining("absent must be created as a namespace first");
+      assertThat(source.io().newInputFile(needed).exists()).isTrue();
+    }
     Table copy = nessie.registerTable(LINES, metadata(original).metadataFileLocation());
 
     assertThat(original.io().newInputFile(unsafe).exists()).isTrue();
@@ -425,6 +487,25 @@ class NessieCatalogIT {
         .branch(head(api, trunk))
         .merge();
     assertThat(files(nessie.loadTable(ORDERS))).containsExactly("a", "b", "c", "own");
+  }
+
+  @Test
+  void severalTransplantedCommitsAreTheCallersPicks() throws IOException {
+    nessie.createTable(ORDERS, SCHEMA);
+    String etl = fork();
+    List<String> hashes = new ArrayList<>();
+    for (String name : List.of("a", "b")) {
+      Table table = forked.loadTable(ORDERS);
+      table.newFastAppend().appendFile(file(table, name)).set("flink.job-id", "job").commit();
+      hashes.add(head(api, etl).getHash());
+    }
+
+    transplant(etl, hashes.get(0), hashes.get(1)).transplant();
+
+    Table table = rest.loadTable(ORDERS);
+    assertThat(files(table)).containsExactly("a", "b");
+    assertThat(table.snapshots()).noneMatch(each -> each.summary().containsKey("flink.job-id"));
+    assertThat(http.tip().author()).isNotEqualTo(http.at(etl).tip().author());
   }
 
   private TransplantCommitsBuilder transplant(String from, String... hashes) throws IOException {
