@@ -12,6 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.rest.RESTCatalog;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -137,6 +140,51 @@ class ImportDeltaIT {
   }
 
   @Test
+  void storedNamesStayWithTheirColumns() throws IOException {
+    Path old = lake.parquet("old", "select 'A' a, 'B' b, {'x': 1, 'y': 2} s, 'secret' gone");
+    Map<?, ?> b = field("b", "string", 1, "a");
+    Map<?, ?> a = field("a", "string", 2, "b");
+    Map<?, ?> s = field("s", struct(field("y", "integer", 4, "x")), 3, "s");
+    log.commit(
+        protocol("columnMapping"), metadata(BY_NAME, List.of(), b, a, s), log.add(old, NONE));
+    lake.imported(DELTA);
+
+    try (RESTCatalog catalog = lake.catalog()) {
+      catalog
+          .loadTable(TableIdentifier.of("a", "t"))
+          .updateSchema()
+          .updateColumnDoc("a", "was b")
+          .updateColumnDoc("b", "was a")
+          .updateColumn("s.y", Types.LongType.get())
+          .addColumn("gone", Types.StringType.get())
+          .commit();
+    }
+
+    assertThat(lake.rows()).containsExactly("b,a,s,gone", "A,B,\"{\"\"y\"\":1}\",");
+    lake.assertUpToDate(DELTA);
+    String moved = "schema.name-mapping.default=[{\"field-id\":1,\"names\":[\"b\"]}]";
+    assertThat(lake.shell.run("table alter a.t --property", moved).err())
+        .contains("none can be moved or removed");
+    log.commit(metadata(NONE, List.of(), field("b", "string"), field("a", "string")));
+    assertThat(lake.refusal(DELTA)).contains("has removed its column mapping");
+    log.commit(metadata(NONE, List.of(), field("other", "string")));
+    assertThat(lake.refusal(DELTA)).contains("has replaced all of its columns");
+  }
+
+  @Test
+  void deltasOwnColumnsTakeNoFieldId() throws IOException {
+    Path file = lake.parquet("updated", "select 1 as c1, 'x' as _change_type", "FIELD_IDS {c1: 1}");
+    Map<?, ?> id = field("id", "integer", 1, "c1");
+    log.commit(protocol("columnMapping"), metadata(BY_NAME, List.of(), id), log.add(file, NONE));
+    lake.imported(DELTA);
+
+    log.commit(metadata(BY_NAME, List.of(), id, field("note", "string", 2, "c2")));
+    lake.imported(DELTA);
+
+    assertThat(lake.rows()).containsExactly("id,note", "1,");
+  }
+
+  @Test
   void inIdModeOnlyIdsCount() throws IOException {
     Path swapped =
         lake.parquet("swapped", "select 'B' a, 'A' b, 'gone' c", "FIELD_IDS {a: 2, b: 1, c: 4}");
@@ -190,7 +238,8 @@ class ImportDeltaIT {
     assertThat(lake.rows()).containsExactly("id", "1", "2", "3", "4", "50");
 
     log.commit(log.remove(file, 0), log.add(file, NONE, 0, 5));
-    assertThat(lake.refusal(DELTA)).contains("rows: its deletion vector does not fit it");
+    assertThat(lake.refusal(DELTA, "--skip-unreadable"))
+        .contains("rows: its deletion vector does not fit it");
     log.commit(log.remove(file, 0, 5));
     lake.imported(DELTA);
     assertThat(lake.rows()).containsExactly("id", "50");

@@ -115,7 +115,7 @@ class ImportParquetIT {
     try (RESTCatalog catalog = lake.catalog()) {
       Table table = catalog.loadTable(NAME);
       assertThat(table.location()).doesNotContain(lake.source.toString());
-      DataFile file = dataFile(table, "Zo");
+      DataFile file = dataFile(table, "city=Zo");
       assertThat(file.location()).startsWith("file://" + lake.source);
       assertThat(
               Conversions.<Integer>fromByteBuffer(
@@ -185,6 +185,23 @@ class ImportParquetIT {
     Files.move(away, first);
     lake.assertUpToDate(PARQUET);
     assertThat(lake.rows()).containsExactly("id,label,p", "1,one,1", "20,mine,2", "4,THREE,3");
+  }
+
+  @Test
+  void noRowHidesBehindBoundsOrASecondName() throws IOException {
+    lake.parquet("p=1.5/a", "select 1 as amount, 2::float as f, 3::double as d");
+    lake.imported(PARQUET);
+    try (RESTCatalog catalog = lake.catalog()) {
+      DataFile file = dataFile(catalog.loadTable(NAME), "p=1.5");
+      // A footer does not tell whether f and d hold NaN.
+      assertThat(file.lowerBounds()).containsOnlyKeys(1, 4);
+      assertThat(file.upperBounds()).containsOnlyKeys(1, 4);
+    }
+
+    lake.run("table alter a.t --rename amount=total");
+    lake.parquet("p=1.5/b", "select 2 as amount, 3 as total");
+    assertThat(lake.refusal(PARQUET))
+        .contains("b: its columns amount and total are both names of the table's total");
   }
 
   @Test
@@ -308,13 +325,28 @@ class ImportParquetIT {
         "optional int32 born (DATE);",
         Map.of("org.apache.spark.version", "2.4.8"),
         row -> row.add("born", -200_000));
+    write(
+        "julian-list",
+        "optional group days (LIST) { repeated group list { optional int32 element (DATE); } }",
+        Map.of("org.apache.spark.legacyDateTime", ""),
+        row -> row.addGroup("days").addGroup("list").add("element", -200_000));
+    write(
+        "spark-3.0",
+        "optional int32 born (DATE); optional int96 seen;",
+        Map.of("org.apache.spark.version", "3.0.3"),
+        row -> {});
+    write(
+        "gregorian",
+        "optional int32 born (DATE);",
+        Map.of("org.apache.spark.legacyINT96", ""),
+        row -> row.add("born", -200_000));
     byte[] whole = Files.readAllBytes(lake.source.resolve("a-good"));
     Files.write(lake.source.resolve("cut"), Arrays.copyOf(whole, whole.length - 3));
     Files.createSymbolicLink(lake.source.resolve("link"), lake.source.resolve("a-good"));
 
     assertThat(lake.refusal(PARQUET))
         .contains(
-            "12 files in",
+            "13 files in",
             "avro: its column d holds decimals of varying length",
             "clash: its column id is string, and in the table it is int",
             "unsigned: its column n holds unsigned integers",
@@ -325,10 +357,12 @@ class ImportParquetIT {
             "repeated: its column r is a list in the old two-level form",
             "twins: it has two columns named A",
             "julian: its column born holds early dates",
+            "julian-list: its column days.list.element holds early dates",
             "cut: it does not end as an unencrypted Parquet file does",
             "link: it is a link");
-    lake.imported(PARQUET, "--skip-unreadable");
-    assertThat(lake.rows()).containsExactly("id,e", ",RED", "1,");
+    assertThat(lake.imported(PARQUET, "--skip-unreadable")).contains("INT96 timestamps in Spark 2");
+    assertThat(lake.rows())
+        .containsExactly("id,e,born,seen", ",,,", ",,1422-06-03,", ",RED,,", "1,,,");
   }
 
   @Test
@@ -376,6 +410,9 @@ class ImportParquetIT {
                   .contains(format);
               assertThat(file.toFile().delete() && file.getParent().toFile().delete()).isTrue();
             });
+    Path hudi = lake.text("data/p=1/.hoodie_partition_metadata.parquet", "");
+    assertThat(lake.refusal(PARQUET, "--recursive")).contains("a Hudi table");
+    Files.delete(hudi);
     lake.load("id\n1\n");
     assertThat(lake.refusal(PARQUET, "--recursive")).contains("was not imported from a folder");
     lake.run("table drop a.t");
@@ -402,7 +439,7 @@ class ImportParquetIT {
   private static DataFile dataFile(Table table, String part) throws IOException {
     try (var tasks = table.newScan().includeColumnStats().planFiles()) {
       for (var task : tasks) {
-        if (task.file().location().contains("city=" + part)) {
+        if (task.file().location().contains(part)) {
           return task.file();
         }
       }

@@ -69,6 +69,7 @@ final class Attempt {
 
   /** Throws Iceberg's {@code CommitFailedException} if another writer came first. */
   ImportResult run(FolderImport.Progress progress) {
+    checkNewDeletes();
     footers.fetch(changes.added);
     List<SourceFile> files = new ArrayList<>();
     Column root = columns(files);
@@ -157,6 +158,7 @@ final class Attempt {
       var maker = new DataFileMaker(source, root, partitions, draft.table(), spec);
       for (SourceFile file : files) {
         noting(
+            faults,
             file,
             checked -> {
               DataFile data = maker.make(checked, footers.of(checked));
@@ -165,18 +167,27 @@ final class Attempt {
             });
       }
     }
-    changes.redeleted.removeIf(
-        change -> !noting(change.file(), file -> positions(file, change.task().file())));
   }
 
-  /** Whether the work found no fault in the file. */
-  private boolean noting(SourceFile file, Consumer<SourceFile> work) {
+  /** These cannot be skipped: an update's old rows would stay beside its new ones. */
+  private void checkNewDeletes() {
+    List<Fault> broken = new ArrayList<>();
+    for (FileChanges.Redeleted change : changes.redeleted) {
+      noting(broken, change.file(), file -> positions(file, change.task().file()));
+    }
+    if (!broken.isEmpty()) {
+      throw new RefusedFilesException(
+          "Cannot tell which rows the source has deleted from files that the table has",
+          broken,
+          "Skipping these could repeat rows. Repair the source, and import again.");
+    }
+  }
+
+  private static void noting(List<Fault> found, SourceFile file, Consumer<SourceFile> work) {
     try {
       work.accept(file);
-      return true;
     } catch (DataException e) {
-      faults.add(new Fault(file.key(), e.getMessage()));
-      return false;
+      found.add(new Fault(file.key(), e.getMessage()));
     }
   }
 

@@ -65,6 +65,16 @@ record ColumnStats(
         bytes, values, hasNulls ? nulls : null, hasBounds ? lower : null, hasBounds ? upper : null);
   }
 
+  /**
+   * Iceberg takes a missing count of nulls or NaNs for zero, and would delete a whole file by its
+   * bounds alone. No footer counts NaNs.
+   */
+  ColumnStats safeFor(Type type) {
+    boolean mayHideRows =
+        nulls == null || type.typeId() == Type.TypeID.FLOAT || type.typeId() == Type.TypeID.DOUBLE;
+    return mayHideRows ? new ColumnStats(bytes, values, nulls, null, null) : this;
+  }
+
   private static @Nullable Object bound(Type type, Object stored) {
     return switch (type.typeId()) {
       // Iceberg orders these as signed numbers, and Parquet as unsigned ones.

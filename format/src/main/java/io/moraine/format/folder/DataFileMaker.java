@@ -103,6 +103,9 @@ final class DataFileMaker {
       Set<Integer> found = new HashSet<>();
       for (Column stored : struct.children()) {
         int at = fit.indexOf(table.children(), stored);
+        if (at < 0) {
+          continue;
+        }
         Column column = table.children().get(at);
         found.add(at);
         List<String> inner = StoredFile.pathOf(path, stored);
@@ -112,7 +115,7 @@ final class DataFileMaker {
         }
         if (column.kind() == Kind.PRIMITIVE && stats != null) {
           checkPartition(column, stats);
-          measure(requireNonNull(column.id()), stored.type(), stats);
+          measure(requireNonNull(column.id()), stored.type(), stats.safeFor(stored.type()));
         } else if (!column.isDropped()) {
           visit(column, stored, inner);
         }

@@ -48,14 +48,24 @@ final class DeclaredColumns {
     List<Column> added = new ArrayList<>();
     Set<Integer> kept = new HashSet<>();
     for (Column wanted : declared.children()) {
+      if (wanted.id() == null && wasStoredOtherwise(table, wanted, path)) {
+        throw refusal(
+            "The source has removed its column mapping, and stores %s under another name"
+                .formatted(wanted.name()));
+      }
       int at = Column.indexOf(columns, wanted.storedName());
       if (at < 0) {
         // The rows that the table has already lack it.
         added.add(before.isEmpty() ? wanted : wanted.withPresence(Presence.OPTIONAL));
+      } else if (!kept.add(at)) {
+        throw refusal(
+            "Two of the source's columns have names of the table's " + columns.get(at).name());
       } else {
-        kept.add(at);
         columns.set(at, changed(columns.get(at), wanted, Column.path(path, wanted.storedName())));
       }
+    }
+    if (path.isEmpty() && !before.isEmpty() && kept.isEmpty()) {
+      throw refusal("The source has replaced all of its columns");
     }
     for (int at = 0; at < columns.size(); at++) {
       Column column = columns.get(at);
@@ -67,6 +77,15 @@ final class DeclaredColumns {
     }
     columns.addAll(added);
     return columns;
+  }
+
+  /** To follow would drop the column and add it anew, without the table's own values. */
+  private boolean wasStoredOtherwise(Column table, Column wanted, String path) {
+    return table.children().stream()
+        .flatMap(column -> column.storedNames().stream())
+        .filter(stored -> !stored.equalsIgnoreCase(wanted.storedName()))
+        .map(stored -> before.get(Column.path(path, stored)))
+        .anyMatch(was -> was != null && was.name().equals(wanted.name()));
   }
 
   private Column changed(Column known, Column wanted, String path) {

@@ -5,8 +5,10 @@ import io.moraine.format.folder.Column.Presence;
 import io.moraine.format.folder.SourceTable.Match;
 import io.moraine.format.rows.DataException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -49,12 +51,17 @@ final class FileFit {
 
   private List<Column> children(Column table, Column file, String path, boolean hasIds) {
     List<Column> columns = new ArrayList<>(table.children());
+    Map<Integer, String> taken = new HashMap<>();
     for (Column stored : file.children()) {
       int at = indexOf(columns, stored);
       if (at < 0) {
+        boolean isUnread = isDeclared || table.isDropped();
+        if (isUnread && hasIds && stored.id() == null && FieldIds.of(stored).isEmpty()) {
+          // Such as Delta's _change_type. No reader finds it, and the source needs the next id.
+          continue;
+        }
         at = columns.size();
         Column bare = stored.withChildren(List.of()).withPresence(Presence.OPTIONAL);
-        boolean isUnread = isDeclared || table.isDropped();
         columns.add(
             !isUnread
                 ? bare
@@ -62,7 +69,14 @@ final class FileFit {
                     ? bare.dropped().withStoredNames(Set.of())
                     : bare.dropped());
       }
-      columns.set(at, merged(columns.get(at), stored, Column.path(path, stored.name()), hasIds));
+      String inner = Column.path(path, stored.name());
+      String twin = taken.put(at, inner);
+      if (twin != null && !columns.get(at).isDropped()) {
+        throw new DataException(
+            "its columns %s and %s are both names of the table's %s"
+                .formatted(twin, inner, columns.get(at).name()));
+      }
+      columns.set(at, merged(columns.get(at), stored, inner, hasIds));
     }
     return columns;
   }

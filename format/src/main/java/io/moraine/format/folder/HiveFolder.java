@@ -25,13 +25,18 @@ public final class HiveFolder {
   private static final Pattern ICEBERG_METADATA =
       Pattern.compile("(?s)(.*/)?metadata/[^/]*\\.metadata\\.json(\\.gz)?");
 
+  private static final OtherFormat HUDI = new OtherFormat("a Hudi table", OtherFormat.COPY);
+
+  /** Hudi's partitions need not be named {@code KEY=VALUE}, but each has such a file. */
+  private static final String HUDI_PARTITION = ".hoodie_partition_metadata";
+
   /** Beside any of these, some Parquet files may be none of the table's. */
   private static final Map<String, OtherFormat> LOG_FOLDERS =
       Map.of(
           "_delta_log",
           new OtherFormat("a Delta Lake table", "Import it with `moraine import delta`."),
           ".hoodie",
-          new OtherFormat("a Hudi table", OtherFormat.COPY),
+          HUDI,
           "_spark_metadata",
           new OtherFormat("the output of a Spark stream", OtherFormat.COPY));
 
@@ -152,7 +157,7 @@ public final class HiveFolder {
 
   private static void refuseOtherFormats(SourceFolder folder, String key) {
     for (String name : names(key).toList()) {
-      OtherFormat other = LOG_FOLDERS.get(name);
+      OtherFormat other = name.startsWith(HUDI_PARTITION) ? HUDI : LOG_FOLDERS.get(name);
       if (other != null) {
         throw other.refusal(folder.location());
       } else if (isHidden(name)) {

@@ -2,7 +2,6 @@ package io.moraine.format.folder;
 
 import io.moraine.format.rows.DataException;
 import io.moraine.format.scan.ParquetFooter;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,14 +10,11 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.iceberg.parquet.ParquetUtil;
-import org.apache.iceberg.types.Type;
-import org.apache.iceberg.util.DateTimeUtil;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /**
  * What an import keeps of a file's footer.
@@ -42,12 +38,6 @@ record StoredFile(
           CompressionCodecName.ZSTD,
           CompressionCodecName.LZ4_RAW);
 
-  /** Before these, the calendars of Spark 2 and of all later readers differ. */
-  private static final long FIRST_COMMON_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
-
-  private static final long FIRST_COMMON_MICROS =
-      DateTimeUtil.microsFromTimestamp(LocalDate.of(1900, 1, 1).atStartOfDay());
-
   /**
    * Throws {@link DataException} for what an Iceberg engine could not read rightly.
    *
@@ -69,29 +59,20 @@ record StoredFile(
       }
     }
     Map<List<String>, ColumnStats> stats = new HashMap<>();
-    boolean isLegacy = hasLegacyCalendar(metadata.getFileMetaData().getKeyValueMetaData());
     leaves(columns, List.of())
         .forEach(
-            leaf -> {
-              var found =
-                  ColumnStats.of(leaf.column.type(), chunks.getOrDefault(leaf.path, List.of()));
-              if (isLegacy) {
-                checkCalendar(leaf, found);
-              }
-              stats.put(leaf.path, found);
-            });
+            leaf ->
+                stats.put(
+                    leaf.path,
+                    ColumnStats.of(leaf.column.type(), chunks.getOrDefault(leaf.path, List.of()))));
+    LegacyCalendar.check(metadata.getFileMetaData(), chunks);
     return new StoredFile(
         columns,
         metadata.getBlocks().stream().mapToLong(BlockMetaData::getRowCount).sum(),
         ParquetUtil.getSplitOffsets(metadata).stream().filter(at -> at > 0).distinct().toList(),
         stats,
         footer.digest(),
-        isLegacy
-            && footer.schema().getColumns().stream()
-                .anyMatch(
-                    column ->
-                        column.getPrimitiveType().getPrimitiveTypeName()
-                            == PrimitiveTypeName.INT96));
+        LegacyCalendar.hasInt96(metadata.getFileMetaData()));
   }
 
   private record Leaf(List<String> path, Column column) {}
@@ -111,22 +92,5 @@ record StoredFile(
 
   static List<String> pathOf(List<String> parent, Column child) {
     return Stream.concat(parent.stream(), Stream.of(child.name())).toList();
-  }
-
-  private static boolean hasLegacyCalendar(Map<String, String> notes) {
-    return notes.containsKey("org.apache.spark.legacyDateTime")
-        || notes.containsKey("org.apache.spark.legacyINT96")
-        || notes.getOrDefault("org.apache.spark.version", "").startsWith("2.");
-  }
-
-  private static void checkCalendar(Leaf leaf, ColumnStats stats) {
-    Type.TypeID type = leaf.column.type().typeId();
-    if (stats.lower() instanceof Number first
-        && ((type == Type.TypeID.DATE && first.longValue() < FIRST_COMMON_DAY)
-            || (type == Type.TypeID.TIMESTAMP && first.longValue() < FIRST_COMMON_MICROS))) {
-      throw new DataException(
-          "its column %s holds early dates in Spark 2's calendar, which Iceberg would read as other days"
-              .formatted(String.join(".", leaf.path)));
-    }
   }
 }

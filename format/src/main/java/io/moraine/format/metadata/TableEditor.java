@@ -113,7 +113,7 @@ public final class TableEditor {
           TableMetadata.Builder builder = TableMetadata.buildFrom(base);
           LastAdded lastAdded = new LastAdded(base);
           withoutMissingRemovals(base, request).forEach(update -> lastAdded.apply(update, builder));
-          TableMetadata updated = builder.build();
+          TableMetadata updated = ImportedNames.keep(base, builder.build());
           if (!base.uuid().equals(updated.uuid())) {
             throw new InvalidMetadataException("A table's UUID cannot change");
           }
