@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 /** {@code moraine import nessie}. */
 @Command(
     name = "nessie",
-    header = "Import the branches and tags of a Nessie server, so that they can still be merged.",
+    header = "Import the branches and tags of a Nessie server, with their shared ancestry.",
     customSynopsis = "URL [OPTIONS]",
     description = {
       "Nessie's default branch lands as one merge into the current branch. Its other branches and"
