@@ -17,6 +17,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.exceptions.RESTException;
 import org.apache.iceberg.rest.RESTCatalog;
 
 /** Opens a catalog of the kind that its address says. */
@@ -64,6 +65,11 @@ public final class Catalogs {
       throw e;
     } catch (RuntimeException e) {
       throw unreachable(address, e);
+    }
+    if (address.matches("(?s)(sqlite|postgresql|mysql)(\\+\\w+)?://.*")) {
+      throw Failure.usage(
+          "A database is named by its JDBC URL",
+          "For example: jdbc:sqlite:catalog.db, or jdbc:postgresql://host/database");
     }
     if (address.startsWith("thrift:")) {
       throw Failure.usage(
@@ -113,7 +119,9 @@ public final class Catalogs {
         "OTHER_CATALOG",
         "Cannot use the catalog at %s: %s"
             .formatted(label(address), reason(failure).replace(address, label(address))),
-        "Check its address, and give its settings and credentials with --property.");
+        address.matches("(?s).*/api/v[12]/?") && failure instanceof RESTException
+            ? "For Nessie's own API, use `moraine import nessie`."
+            : "Check its address, and give its settings and credentials with --property.");
   }
 
   /** One line from a library's failure, with the cause that such messages tend to leave out. */

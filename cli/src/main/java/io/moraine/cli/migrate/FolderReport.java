@@ -115,6 +115,11 @@ record FolderReport(
           if (changed) {
             printColumns(output);
             printFiles(output);
+            if (created && !dryRun) {
+              output.hint(
+                  "The table reads the source's files. Turn off whatever deletes or overwrites"
+                      + " them.");
+            }
           } else {
             output.line(table, " on ", Style.BRANCH.of(branch), " is up to date");
           }

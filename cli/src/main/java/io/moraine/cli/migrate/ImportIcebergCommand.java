@@ -122,7 +122,7 @@ final class ImportIcebergCommand implements Subcommand {
       problems.requireNone(
           output,
           "Nothing was imported, because of:",
-          "To import the rest, add --skip-unreadable.");
+          "--skip-unreadable leaves these out, and imports whatever else there is.");
     }
     output.progress(options.dryRun ? "Comparing with " : "Committing to ", branch);
     ImportRequest rest = request.apply(ready);

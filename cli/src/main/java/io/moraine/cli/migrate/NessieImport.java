@@ -73,7 +73,7 @@ final class NessieImport {
         problems.requireNone(
             context.output(),
             "Nothing was imported, because of:",
-            "To import the rest, add --skip-unreadable.");
+            "--skip-unreadable leaves these out, and imports whatever else there is.");
       }
       List<RefMoves.Outcome> outcomes =
           command.options.dryRun

@@ -121,7 +121,7 @@ public final class HadoopFolder implements AutoCloseable {
       visitor.unreadable(
           path,
           "It has no metadata/vN.metadata.json, so only the catalog that wrote it knows which"
-              + " metadata is current");
+              + " metadata is current. Import from that catalog's URI");
       return true;
     }
     return false;

@@ -148,7 +148,9 @@ public final class ErrorReplies {
     return switch (status) {
       case 404 ->
           new CatalogException(ErrorCode.NO_SUCH_ROUTE, "There is no route " + request)
-              .withHint("The Iceberg catalog is at /iceberg, and /q/openapi describes /api/v1.");
+              .withHint(
+                  "The Iceberg catalog is at /iceberg, and /q/openapi describes /api/v1. Nessie's"
+                      + " clients must use its API v2, at /api/v2.");
       case 405 -> new CatalogException(ErrorCode.METHOD_NOT_ALLOWED, request + " is not supported");
       default ->
           status < 500
