@@ -11,20 +11,20 @@
   </parent>
 
   <artifactId>moraine-bench</artifactId>
-  <description>Benchmarks that drive a running server over HTTP.</description>
-
-  <properties>
-    <benchmark>Merge</benchmark>
-  </properties>
+  <description>Benchmarks, which start the servers that they measure.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.moraine</groupId>
-      <artifactId>moraine-format</artifactId>
+      <artifactId>moraine-core</artifactId>
     </dependency>
     <dependency>
       <groupId>io.moraine</groupId>
-      <artifactId>moraine-client</artifactId>
+      <artifactId>moraine-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -45,33 +45,21 @@
 
   <profiles>
     <profile>
+      <!-- For the script `run`. -->
       <id>bench</id>
-      <activation>
-        <property>
-          <name>bench</name>
-        </property>
-      </activation>
       <build>
         <plugins>
           <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
+            <artifactId>maven-dependency-plugin</artifactId>
             <executions>
               <execution>
                 <phase>package</phase>
                 <goals>
-                  <goal>exec</goal>
+                  <goal>build-classpath</goal>
                 </goals>
                 <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <arguments>
-                    <argument>-classpath</argument>
-                    <classpath />
-                    <argument>io.moraine.bench.${benchmark}Benchmark</argument>
-                    <argument>${bench}</argument>
-                    <argument>${maven.multiModuleProjectDirectory}</argument>
-                  </arguments>
+                  <includeScope>runtime</includeScope>
+                  <outputFile>${project.build.directory}/class-path</outputFile>
                 </configuration>
               </execution>
             </executions>

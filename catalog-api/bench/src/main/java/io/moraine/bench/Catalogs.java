@@ -1,27 +1,26 @@
 package io.moraine.bench;
 
-import io.moraine.format.storage.LocalFileIO;
+import io.moraine.format.storage.EngineFileIO;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.iceberg.rest.RESTCatalog;
 
-/** Iceberg's client for a server with a local warehouse. */
-final class Catalogs {
+/** Iceberg's own client. */
+public final class Catalogs {
   private Catalogs() {}
 
-  static RESTCatalog connect(URI url, String branch) {
+  /** For a Moraine server with a local warehouse. */
+  public static RESTCatalog connect(URI url, String branch) {
+    return connect(Map.of("uri", url + "/iceberg", "warehouse", branch));
+  }
+
+  public static RESTCatalog connect(Map<String, String> settings) {
+    Map<String, String> all = new HashMap<>(settings);
+    all.put("io-impl", EngineFileIO.class.getName());
+    all.put("rest-metrics-reporting-enabled", "false");
     RESTCatalog catalog = new RESTCatalog();
-    catalog.initialize(
-        branch,
-        Map.of(
-            "uri",
-            url + "/iceberg",
-            "warehouse",
-            branch,
-            "io-impl",
-            LocalFileIO.class.getName(),
-            "rest-metrics-reporting-enabled",
-            "false"));
+    catalog.initialize("bench", all);
     return catalog;
   }
 }

@@ -1,6 +1,12 @@
 package io.moraine.bench;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -21,8 +27,8 @@ import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
 
 /** A table with real manifests whose data files need not exist. A merge never opens those. */
-final class SyntheticTable {
-  static final int ROWS_PER_FILE = 1000;
+public final class SyntheticTable {
+  public static final int ROWS_PER_FILE = 1000;
 
   private static final int COLUMNS = 10;
   private static final int FILES_PER_DAY = 100;
@@ -38,22 +44,22 @@ final class SyntheticTable {
   private final Table table;
   private final Consumer<String> onFile;
 
-  SyntheticTable(RESTCatalog catalog, TableIdentifier name) {
+  public SyntheticTable(RESTCatalog catalog, TableIdentifier name) {
     this(catalog, name, location -> {});
   }
 
   /** {@code onFile} is given each data file's location before that is committed. */
-  SyntheticTable(RESTCatalog catalog, TableIdentifier name, Consumer<String> onFile) {
+  public SyntheticTable(RESTCatalog catalog, TableIdentifier name, Consumer<String> onFile) {
     this.onFile = onFile;
     table = catalog.loadTable(name);
   }
 
   /** Creates a table and fills it day after day, in appends of up to 1,000 files. */
-  static void create(RESTCatalog catalog, TableIdentifier name, int files) {
+  public static void create(RESTCatalog catalog, TableIdentifier name, int files) {
     create(catalog, name, files, location -> {});
   }
 
-  static void create(
+  public static void create(
       RESTCatalog catalog, TableIdentifier name, int files, Consumer<String> onFile) {
     catalog.createTable(
         name,
@@ -70,21 +76,31 @@ final class SyntheticTable {
   }
 
   /** Appends one file to the first day, merging manifests now and then as Spark does. */
-  DataFile append() {
+  public DataFile append() {
     DataFile file = file(0);
     table.newAppend().appendFile(file).commit();
     return file;
   }
 
   /** Appends as a streaming writer does, which merges no manifests. */
-  DataFile stream() {
+  public DataFile stream() {
     DataFile file = file(0);
     table.newFastAppend().appendFile(file).commit();
     return file;
   }
 
-  void delete(DataFile file) {
+  public void delete(DataFile file) {
     table.newDelete().deleteFile(file).commit();
+  }
+
+  public static void createEmptyFile(String location) {
+    Path file = Path.of(location.replaceFirst("^file:/+", "/"));
+    try {
+      Files.createDirectories(requireNonNull(file.getParent()));
+      Files.createFile(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private DataFile file(long day) {

@@ -1,4 +1,4 @@
-/** Benchmarks that use a running server as engines and the CLI do. */
+/** The benchmarks' command, and what they share. */
 @NullMarked
 package io.moraine.bench;
 

@@ -1,8 +1,10 @@
-package io.moraine.bench;
+package io.moraine.bench.feature;
 
 import static java.util.Objects.requireNonNullElse;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 
+import io.moraine.bench.Catalogs;
+import io.moraine.bench.Timings;
 import io.moraine.client.MoraineClient;
 import io.moraine.client.api.CheckResult;
 import io.moraine.client.api.CheckStatus;
@@ -73,11 +75,8 @@ public final class CheckBenchmark {
     client = MoraineClient.of(url);
   }
 
-  public static void main(String[] args) throws IOException {
-    var benchmark = new CheckBenchmark(URI.create(args[0]));
-    if (benchmark.client.policies().get().version() != 0) {
-      throw new IllegalStateException("This would replace the catalog's policy. Use a new server.");
-    }
+  public static void measure(URI url) throws IOException {
+    var benchmark = new CheckBenchmark(url);
     benchmark.client.createBranch(benchmark.name, benchmark.client.info().defaultBranch());
     try (RESTCatalog catalog = Catalogs.connect(benchmark.url, benchmark.name)) {
       catalog.createNamespace(benchmark.orders.namespace());

@@ -1,7 +1,10 @@
-package io.moraine.bench;
+package io.moraine.bench.feature;
 
 import static java.util.Objects.requireNonNull;
 
+import io.moraine.bench.Catalogs;
+import io.moraine.bench.SyntheticTable;
+import io.moraine.bench.Timings;
 import io.moraine.client.MoraineClient;
 import io.moraine.client.api.MergeRequest;
 import io.moraine.client.api.MergeResult;
@@ -47,8 +50,8 @@ public final class MergeBenchmark {
     onTarget.createNamespace(Namespace.of(target));
   }
 
-  public static void main(String[] args) throws IOException {
-    MergeBenchmark benchmark = new MergeBenchmark(URI.create(args[0]));
+  public static void measure(URI url) throws IOException {
+    MergeBenchmark benchmark = new MergeBenchmark(url);
     benchmark.mergeAppends(benchmark.create("warm_up", 1000), WARM_UP_MERGES);
     Timings small = benchmark.mergeAppends(benchmark.create("small", 10_000), MERGES);
     System.out.println("10 appends into 10,000 files:  " + small);

@@ -1,4 +1,5 @@
-package io.moraine.bench;
+package io.moraine.bench.feature;
+
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,17 +1,16 @@
-package io.moraine.bench;
+package io.moraine.bench.feature;
 
 import static java.util.Objects.requireNonNull;
 
+import io.moraine.bench.Catalogs;
+import io.moraine.bench.SyntheticTable;
 import io.moraine.client.MoraineClient;
 import io.moraine.client.api.GcRequest;
 import io.moraine.client.api.GcResult;
 import io.moraine.client.api.Job;
 import io.moraine.client.api.RefType;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -41,11 +40,8 @@ public final class GcBenchmark {
     client = MoraineClient.of(url);
   }
 
-  public static void main(String[] args) throws IOException {
-    var benchmark = new GcBenchmark(URI.create(args[0]));
-    if (!benchmark.client.commit("main").parents().isEmpty()) {
-      throw new IllegalStateException("This would expire the catalog's history. Use a new server.");
-    }
+  public static void measure(URI url) throws IOException {
+    var benchmark = new GcBenchmark(url);
     try (RESTCatalog catalog = Catalogs.connect(benchmark.url, "main")) {
       catalog.createNamespace(Namespace.of(NAMESPACE));
       benchmark.run(catalog, "Warming up", 10);
@@ -61,7 +57,7 @@ public final class GcBenchmark {
     List<TableIdentifier> names = new ArrayList<>(catalog.listTables(Namespace.of(NAMESPACE)));
     while (names.size() < count) {
       TableIdentifier name = TableIdentifier.of(NAMESPACE, "t" + tables++);
-      SyntheticTable.create(catalog, name, FILES_PER_TABLE, GcBenchmark::createFile);
+      SyntheticTable.create(catalog, name, FILES_PER_TABLE, SyntheticTable::createEmptyFile);
       names.add(name);
     }
     names.subList(0, count / 10).forEach(name -> catalog.dropTable(name, false));
@@ -69,7 +65,9 @@ public final class GcBenchmark {
       client.createBranch("b" + branch, "main");
       try (RESTCatalog own = Catalogs.connect(url, "b" + branch)) {
         new SyntheticTable(
-                own, names.get(count / 10 + branch % (count - count / 10)), GcBenchmark::createFile)
+                own,
+                names.get(count / 10 + branch % (count - count / 10)),
+                SyntheticTable::createEmptyFile)
             .stream();
       }
     }
@@ -93,16 +91,6 @@ public final class GcBenchmark {
           result.kept().files(),
           result.freed().files(),
           result.manifestsRead());
-    }
-  }
-
-  private static void createFile(String location) {
-    Path file = Path.of(location.replaceFirst("^file:/+", "/"));
-    try {
-      Files.createDirectories(requireNonNull(file.getParent()));
-      Files.createFile(file);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 }

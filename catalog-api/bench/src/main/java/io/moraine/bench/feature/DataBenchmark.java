@@ -1,6 +1,8 @@
-package io.moraine.bench;
+package io.moraine.bench.feature;
 
+import io.moraine.bench.Catalogs;
 import io.moraine.client.MoraineClient;
+import io.moraine.testkit.Project;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -58,11 +60,11 @@ public final class DataBenchmark {
     this.folder = folder;
   }
 
-  /** Takes the server's URL, and a checkout in which {@code .ci/run tools} has run. */
-  public static void main(String[] args) throws IOException, InterruptedException, SQLException {
+  /** Needs a checkout in which {@code .ci/run tools} has run. */
+  public static void measure(URI url) throws IOException, InterruptedException, SQLException {
     Path folder = Files.createTempDirectory("moraine-bench");
     try {
-      var benchmark = new DataBenchmark(URI.create(args[0]), Path.of(args[1]), folder);
+      var benchmark = new DataBenchmark(url, Project.root(), folder);
       benchmark.load();
       benchmark.query();
       benchmark.diff();
