@@ -10,9 +10,9 @@ enum Part {
   CLIENT("catalog-api/client"),
   CORE("catalog-api/core", VERSIONSTORE, FORMAT),
   SERVER("catalog-api/server", CORE, CLIENT),
-  BENCH("catalog-api/bench", CLIENT, FORMAT),
   CLI("cli", CLIENT, FORMAT),
   TESTKIT("testkit", CLIENT),
+  BENCH("catalog-api/bench", CLIENT, CORE, FORMAT, VERSIONSTORE, TESTKIT),
   EXAMPLES("wap-examples", CLIENT),
   NESSIE("wap-examples/nessie"),
   FLINK("wap-examples/flink", CLIENT);

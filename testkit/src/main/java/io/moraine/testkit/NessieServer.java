@@ -29,24 +29,31 @@ public final class NessieServer implements AutoCloseable {
 
   /** Returns at once, since a start takes long. {@link #url} waits for it. */
   public static NessieServer launch() {
+    List<String> options =
+        List.of(
+            "-Xmx512m",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-Dnessie.version.store.type=IN_MEMORY");
+    return new NessieServer(ChildProcess.start(command(0, options), Map.of()));
+  }
+
+  /** The command that starts it on loopback, with further options for its JVM. */
+  public static List<String> command(int port, List<String> options) {
     Programs.requireFile(JAR, "`./mvnw verify` fetches it");
-    return new NessieServer(
-        ChildProcess.start(
+    return Stream.of(
             List.of(
                 newJava().toString(),
-                "-Xmx512m",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
                 "-Dquarkus.http.host=127.0.0.1",
-                "-Dquarkus.http.port=0",
+                "-Dquarkus.http.port=" + port,
                 "-Dquarkus.management.host=127.0.0.1",
                 "-Dquarkus.management.port=0",
                 "-Dquarkus.http.access-log.enabled=false",
-                "-Dquarkus.otel.sdk.disabled=true",
-                "-Dnessie.version.store.type=IN_MEMORY",
-                "-jar",
-                Project.root().resolve(JAR).toString()),
-            Map.of("AWS_EC2_METADATA_DISABLED", "true")));
+                "-Dquarkus.otel.sdk.disabled=true"),
+            options,
+            List.of("-jar", Project.root().resolve(JAR).toString()))
+        .flatMap(List::stream)
+        .toList();
   }
 
   /** That of its API v2. */

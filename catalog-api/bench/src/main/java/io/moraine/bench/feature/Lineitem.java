@@ -1,6 +1,5 @@
 package io.moraine.bench.feature;
 
-
 import io.trino.tpch.LineItem;
 import io.trino.tpch.LineItemColumn;
 import io.trino.tpch.LineItemGenerator;

@@ -1,6 +1,5 @@
 package io.moraine.bench.feature;
 
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
