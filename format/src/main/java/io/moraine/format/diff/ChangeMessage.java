@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.moraine.format.metadata.Totals;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -48,7 +47,12 @@ public final class ChangeMessage {
 
   /** A number with its noun, as in "1,200 rows". */
   public static String count(long number, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    // Every commit comes here, and a format with "%,d" looks up the locale's symbols each time.
+    var digits = new StringBuilder(Long.toString(number));
+    for (int at = digits.length() - 3; at > (number < 0 ? 1 : 0); at -= 3) {
+      digits.insert(at, ',');
+    }
+    return digits + " " + noun + (number == 1 ? "" : "s");
   }
 
   /** The first few names, and how many more there are. */

@@ -7,10 +7,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.stats.CacheStats;
+import io.moraine.format.storage.LocationRefusedException;
 import io.moraine.format.storage.Locations;
 import io.moraine.format.storage.Warehouse;
 import io.moraine.format.storage.WarehouseException;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,7 +20,6 @@ import java.io.OutputStream;
 import java.io.SequenceInputStream;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
@@ -34,7 +35,6 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.InputFile;
-import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.util.JsonUtil;
 import org.apache.iceberg.view.ViewMetadata;
 import org.apache.iceberg.view.ViewMetadataParser;
@@ -195,8 +195,14 @@ public final class MetadataFiles {
     String codec = properties.getOrDefault(TableProperties.METADATA_COMPRESSION, "none");
     String extension =
         InvalidMetadataException.blamingInput(() -> TableMetadataParser.getFileExtension(codec));
+    String digits = Integer.toString(number);
     return Locations.child(
-        folder, String.format(Locale.ROOT, "%05d-%s%s", number, UUID.randomUUID(), extension));
+        folder,
+        "0".repeat(Math.max(0, 5 - digits.length()))
+            + digits
+            + "-"
+            + UUID.randomUUID()
+            + extension);
   }
 
   private <M> void store(MetadataFile<M> file, Cache<String, MetadataFile<M>> cache) {
@@ -204,11 +210,10 @@ public final class MetadataFiles {
     if (file.json().length > MAX_FILE_BYTES) {
       throw new InvalidMetadataException("The metadata would pass 256 MiB; expire snapshots first");
     }
-    OutputFile output = warehouse.io().newOutputFile(location);
-    // The name is new, so create() would only add a request to see that it is.
-    try (OutputStream raw = output.createOrOverwrite();
-        OutputStream out = isGzip(location) ? new GZIPOutputStream(raw) : raw) {
-      out.write(file.json());
+    try {
+      warehouse.writeNew(location, isGzip(location) ? gzipped(file.json()) : file.json());
+    } catch (LocationRefusedException e) {
+      throw e;
     } catch (IOException | RuntimeException e) {
       if (Locations.isLocal(location)) {
         discard(List.of(location));
@@ -282,6 +287,14 @@ public final class MetadataFiles {
               .orElse("")
               .replaceFirst(": [\\[{\"].*", ""));
     }
+  }
+
+  private static byte[] gzipped(byte[] content) throws IOException {
+    var bytes = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(bytes)) {
+      out.write(content);
+    }
+    return bytes.toByteArray();
   }
 
   private static boolean isGzip(String location) {

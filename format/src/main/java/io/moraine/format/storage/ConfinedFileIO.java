@@ -3,6 +3,7 @@ package io.moraine.format.storage;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
 import org.jspecify.annotations.Nullable;
 
 /** Local disk and S3, reachable only inside some roots, whatever path or link a client names. */
@@ -30,10 +32,12 @@ public final class ConfinedFileIO extends ForwardingFileIO {
   private final List<String> roots;
   private final LocalFileIO local = new LocalFileIO();
   private final @Nullable S3FileIO s3;
+  private final transient @Nullable SmallObjects smallObjects;
 
   public ConfinedFileIO(List<String> roots, Map<String, String> properties) {
     this.roots = roots.stream().map(Locations::normalize).toList();
     this.s3 = roots.stream().allMatch(Locations::isLocal) ? null : openS3(properties);
+    this.smallObjects = s3 == null ? null : SmallObjects.of(s3::client, properties).orElse(null);
   }
 
   private static S3FileIO openS3(Map<String, String> given) {
@@ -72,6 +76,36 @@ public final class ConfinedFileIO extends ForwardingFileIO {
       throw new LocationRefusedException(
           location, "it is outside the warehouse and the --allow-location roots");
     }
+  }
+
+  /** Writes a whole file durably. Its name must be new, since nothing checks that. */
+  void write(String location, byte[] content) throws IOException {
+    FileIO io = ioFor(location);
+    if (smallObjects == null || !smallObjects.put(location, content)) {
+      try (OutputStream out = io.newOutputFile(location).createOrOverwrite()) {
+        out.write(content);
+      }
+    }
+  }
+
+  @Override
+  public InputFile newInputFile(String location) {
+    return quickened(super.newInputFile(location));
+  }
+
+  @Override
+  public InputFile newInputFile(String location, long length) {
+    InputFile file = super.newInputFile(location, length);
+    return length <= SmallObjects.MAX_BYTES ? quickened(file) : file;
+  }
+
+  /** Metadata files, manifest lists and manifests. */
+  private InputFile quickened(InputFile file) {
+    String location = file.location();
+    return smallObjects != null
+            && (location.endsWith(".metadata.json") || location.endsWith(".avro"))
+        ? new SmallInputFile(file, smallObjects)
+        : file;
   }
 
   Folder folder(String location) {

@@ -17,6 +17,7 @@ public final class Locations {
   private static final String FILE = "file://";
   private static final String S3 = "s3://";
   private static final Pattern FILE_SCHEME = Pattern.compile("^(file:(//)?)?/+");
+  private static final Pattern BUCKET = Pattern.compile("^s3://[^/]*/?");
   private static final Pattern S3_SCHEME = Pattern.compile("^s3[an]?://(?=[^/])");
 
   /** What file systems and S3 take. */
@@ -77,7 +78,7 @@ public final class Locations {
     String normal = normalize(location);
     boolean isLocal = normal.startsWith(FILE);
     String path =
-        isLocal ? normal.substring(FILE.length()) : normal.replaceFirst("^s3://[^/]*/?", "");
+        isLocal ? normal.substring(FILE.length()) : BUCKET.matcher(normal).replaceFirst("");
     if (bytes(path) + spareBytes > (isLocal ? MAX_PATH_BYTES : MAX_KEY_BYTES)
         || (isLocal
             && Stream.of(path.split("/", -1))

@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
@@ -55,8 +56,12 @@ final class Workload {
           figures.put(Figure.DIFF, sides.diffs().medianMillis());
           figures.put(Figure.MERGE, sides.merges().medianMillis());
         });
-    figures.put(Figure.MEMORY, server.residentMebibytes());
-    phase("restarts", () -> figures.put(Figure.START, server.restartSeconds()));
+    phase(
+        "restarts",
+        () -> {
+          figures.put(Figure.MEMORY, server.residentMebibytes());
+          figures.put(Figure.START, server.restartSeconds());
+        });
     requireAllAppends();
     return figures;
   }
@@ -66,8 +71,15 @@ final class Workload {
     return (int) tables.load(0);
   }
 
-  private static void phase(String name, Runnable work) {
+  private void phase(String name, Runnable work) {
+    Set<Figure> known = Set.copyOf(figures.keySet());
     System.err.printf(Locale.ROOT, "  %s: %.0f s%n", name, Threads.run(1, thread -> work.run()));
+    figures.forEach(
+        (figure, value) -> {
+          if (!known.contains(figure)) {
+            System.err.println("    " + figure.row(value, null));
+          }
+        });
   }
 
   private void create() {
