@@ -117,6 +117,11 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>io.moraine</groupId>
+      <artifactId>moraine-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
