@@ -40,7 +40,10 @@ final class SmallObjects {
   private static final Pattern PLAIN_LOCATION =
       Pattern.compile("s3://([a-z0-9.-]++)((?:/[\\w-][\\w.-]*+)++)");
 
-  private static final int TIMEOUT_MILLIS = 5000;
+  /** As the SDK's, so that a slow store does not get each request twice. */
+  private static final int READ_TIMEOUT_MILLIS = 30_000;
+
+  private static final int CONNECT_TIMEOUT_MILLIS = 2000;
   private static final long PAUSE_NANOS = Duration.ofSeconds(30).toNanos();
   private static final AwsV4HttpSigner SIGNER = AwsV4HttpSigner.create();
 
@@ -138,8 +141,8 @@ final class SmallObjects {
     var connection = (HttpURLConnection) url.toURL().openConnection();
     connection.setRequestMethod(method.name());
     connection.setInstanceFollowRedirects(false);
-    connection.setConnectTimeout(TIMEOUT_MILLIS);
-    connection.setReadTimeout(TIMEOUT_MILLIS);
+    connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
+    connection.setReadTimeout(READ_TIMEOUT_MILLIS);
     signed.forEachHeader((name, values) -> connection.setRequestProperty(name, values.get(0)));
     if (method == SdkHttpMethod.PUT) {
       connection.setRequestProperty("Content-Type", "application/octet-stream");

@@ -103,12 +103,12 @@ final class Filler implements AutoCloseable {
     Threads.share(
         WRITERS,
         count,
-        writer ->
-            store
-                .refs()
-                .create(
-                    new RefName(prefix + number.getAndIncrement()), Ref.Kind.BRANCH, commit, INFO)
-                .orElseThrow());
+        writer -> {
+          RefName name = new RefName(prefix + number.getAndIncrement());
+          if (store.refs().create(name, Ref.Kind.BRANCH, commit, INFO).isEmpty()) {
+            throw new IllegalStateException(name + " exists");
+          }
+        });
   }
 
   private static Change changeTo(Entry entry, List<UUID> predecessors) {
