@@ -7,12 +7,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.stats.CacheStats;
-import io.moraine.format.storage.LocationRefusedException;
 import io.moraine.format.storage.Locations;
 import io.moraine.format.storage.Warehouse;
 import io.moraine.format.storage.WarehouseException;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,6 +33,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.util.JsonUtil;
 import org.apache.iceberg.view.ViewMetadata;
 import org.apache.iceberg.view.ViewMetadataParser;
@@ -210,10 +209,11 @@ public final class MetadataFiles {
     if (file.json().length > MAX_FILE_BYTES) {
       throw new InvalidMetadataException("The metadata would pass 256 MiB; expire snapshots first");
     }
-    try {
-      warehouse.writeNew(location, isGzip(location) ? gzipped(file.json()) : file.json());
-    } catch (LocationRefusedException e) {
-      throw e;
+    OutputFile output = warehouse.io().newOutputFile(location);
+    // The name is new, so create() would only add a request to see that it is.
+    try (OutputStream raw = output.createOrOverwrite();
+        OutputStream out = isGzip(location) ? new GZIPOutputStream(raw) : raw) {
+      out.write(file.json());
     } catch (IOException | RuntimeException e) {
       if (Locations.isLocal(location)) {
         discard(List.of(location));
@@ -287,14 +287,6 @@ public final class MetadataFiles {
               .orElse("")
               .replaceFirst(": [\\[{\"].*", ""));
     }
-  }
-
-  private static byte[] gzipped(byte[] content) throws IOException {
-    var bytes = new ByteArrayOutputStream();
-    try (OutputStream out = new GZIPOutputStream(bytes)) {
-      out.write(content);
-    }
-    return bytes.toByteArray();
   }
 
   private static boolean isGzip(String location) {

@@ -3,7 +3,6 @@ package io.moraine.format.storage;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -13,6 +12,7 @@ import java.util.Map;
 import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
 import org.jspecify.annotations.Nullable;
 
 /** Local disk and S3, reachable only inside some roots, whatever path or link a client names. */
@@ -78,14 +78,12 @@ public final class ConfinedFileIO extends ForwardingFileIO {
     }
   }
 
-  /** Writes a whole file durably. Its name must be new, since nothing checks that. */
-  void write(String location, byte[] content) throws IOException {
-    FileIO io = ioFor(location);
-    if (smallObjects == null || !smallObjects.put(location, content)) {
-      try (OutputStream out = io.newOutputFile(location).createOrOverwrite()) {
-        out.write(content);
-      }
-    }
+  @Override
+  public OutputFile newOutputFile(String location) {
+    OutputFile file = super.newOutputFile(location);
+    return smallObjects != null && isMetadata(location)
+        ? new SmallOutputFile(file, smallObjects)
+        : file;
   }
 
   @Override
@@ -99,13 +97,16 @@ public final class ConfinedFileIO extends ForwardingFileIO {
     return length <= SmallObjects.MAX_BYTES ? quickened(file) : file;
   }
 
-  /** Metadata files, manifest lists and manifests. */
   private InputFile quickened(InputFile file) {
-    String location = file.location();
-    return smallObjects != null
-            && (location.endsWith(".metadata.json") || location.endsWith(".avro"))
+    return smallObjects != null && isMetadata(file.location())
         ? new SmallInputFile(file, smallObjects)
         : file;
+  }
+
+  /** Metadata files, manifest lists and manifests, when they are on S3. */
+  private static boolean isMetadata(String location) {
+    return location.startsWith("s3://")
+        && (location.endsWith(".metadata.json") || location.endsWith(".avro"));
   }
 
   Folder folder(String location) {

@@ -112,11 +112,6 @@ public final class Warehouse {
     return OWNED_FOLDER.matcher(location).find();
   }
 
-  /** Writes a whole file durably. Its name must be new, since nothing checks that. */
-  public void writeNew(String location, byte[] content) throws IOException {
-    io.write(location, content);
-  }
-
   public FileIO io() {
     return io;
   }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.moraine.testkit.S3Server;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -56,8 +57,8 @@ class SmallObjectsTest {
     byte[] large = new byte[SmallObjects.MAX_BYTES + 1];
     Arrays.fill(large, (byte) 7);
     try (var io = new ConfinedFileIO(List.of(s3.location("")), s3.fileIoProperties())) {
-      io.write(s3.location("large.avro"), large);
-      io.write(s3.location("day=a%20b/é+.avro"), CONTENT);
+      write(io, s3.location("large.avro"), large);
+      write(io, s3.location("day=a%20b/é+.avro"), CONTENT);
 
       assertThat(read(io, s3.location("large.avro"))).isEqualTo(large);
       assertThat(read(io, s3.location("day=a%20b/é+.avro"))).isEqualTo(CONTENT);
@@ -90,6 +91,13 @@ class SmallObjectsTest {
     var io = new S3FileIO();
     io.initialize(properties);
     return io;
+  }
+
+  private static void write(FileIO io, String location, byte[] content) throws IOException {
+    try (OutputStream out = io.newOutputFile(location).createOrOverwrite()) {
+      out.write(content, 0, 3);
+      out.write(content, 3, content.length - 3);
+    }
   }
 
   private static byte[] read(FileIO io, String location) throws IOException {
