@@ -6,6 +6,7 @@ import io.moraine.bench.Timings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -32,8 +33,15 @@ public final class ManySnapshots {
       tables.append(table, (int) (size - table.snapshots()));
       long bytes = tables.load(0);
       Timings loads = Timings.warm(REQUESTS, i -> tables.load(0));
-      long before = sizeOf(data.resolve("store"));
       Timings commits = Timings.warm(REQUESTS, i -> tables.append(table));
+      // The median, since the folder jumps and shrinks as RocksDB flushes and compacts.
+      long[] growth = new long[REQUESTS];
+      for (int i = 0; i < REQUESTS; i++) {
+        long before = sizeOf(data.resolve("store"));
+        tables.append(table);
+        growth[i] = sizeOf(data.resolve("store")) - before;
+      }
+      Arrays.sort(growth);
       System.out.printf(
           Locale.ROOT,
           "| %,d | %,d KB | %.1f ms | %.1f ms | %.1f KB a commit |%n",
@@ -41,7 +49,7 @@ public final class ManySnapshots {
           bytes / 1000,
           loads.medianMillis(),
           commits.medianMillis(),
-          (sizeOf(data.resolve("store")) - before) / 1000.0 / (2 * REQUESTS));
+          growth[REQUESTS / 2] / 1000.0);
     }
   }
 
