@@ -81,7 +81,7 @@ public final class ClientMetadata {
           "last-partition-id",
           Math.max(before.lastAssignedPartitionId(), written.lastAssignedPartitionId()));
     }
-    return adopt(written, json, UUID.fromString(before.uuid()));
+    return ImportedNames.keep(before, adopt(written, json, UUID.fromString(before.uuid())));
   }
 
   public static ViewMetadata createdView(ViewMetadata written, UUID id) {
