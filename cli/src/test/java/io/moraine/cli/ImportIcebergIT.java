@@ -103,7 +103,7 @@ class ImportIcebergIT {
     shell.run("import iceberg " + folder);
     shell.run("import iceberg " + folder);
 
-    assertThat(shell.transcript().replace(folder.toString(), "source"))
+    assertThat(shell.transcript().replaceAll("/\\S*/allowed/\\S+", "source"))
         .isEqualTo(
             """
             $ moraine import iceberg source --dry-run
