@@ -1,10 +1,10 @@
 package io.moraine.cli.catalogs;
 
+import io.moraine.cli.iceberg.Identifiers;
 import io.moraine.format.transfer.HadoopFolder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -45,7 +45,7 @@ record FolderCatalog(HadoopFolder folder) implements OtherCatalog {
 
   @Override
   public Optional<TableMetadata> findTable(TableIdentifier name) {
-    return folder.find(pathOf(name));
+    return folder.find(Identifiers.path(name));
   }
 
   @Override
@@ -60,7 +60,7 @@ record FolderCatalog(HadoopFolder folder) implements OtherCatalog {
 
   @Override
   public Optional<String> requiredFolder(TableIdentifier name) {
-    return Optional.of(folder.locationOf(pathOf(name)));
+    return Optional.of(folder.locationOf(Identifiers.path(name)));
   }
 
   @Override
@@ -76,10 +76,6 @@ record FolderCatalog(HadoopFolder folder) implements OtherCatalog {
   @Override
   public void createView(TableIdentifier name, ViewMetadata view, String location) {
     throw new UnsupportedOperationException("A Hadoop catalog has no views");
-  }
-
-  private static List<String> pathOf(TableIdentifier name) {
-    return Stream.concat(Stream.of(name.namespace().levels()), Stream.of(name.name())).toList();
   }
 
   @Override

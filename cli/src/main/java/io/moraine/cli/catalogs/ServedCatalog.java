@@ -1,5 +1,6 @@
 package io.moraine.cli.catalogs;
 
+import io.moraine.cli.iceberg.Identifiers;
 import io.moraine.format.storage.EngineFileIO;
 import io.moraine.format.transfer.Relocation;
 import java.io.Closeable;
@@ -15,7 +16,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -135,8 +135,7 @@ final class ServedCatalog implements OtherCatalog {
       Visitor visitor,
       Supplier<@Nullable String> locate,
       BiConsumer<List<String>, String> found) {
-    List<String> path =
-        Stream.concat(Stream.of(name.namespace().levels()), Stream.of(name.name())).toList();
+    List<String> path = Identifiers.path(name);
     return () -> {
       try {
         if (visitor.wants(path)) {

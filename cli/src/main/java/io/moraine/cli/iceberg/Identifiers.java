@@ -25,8 +25,12 @@ public final class Identifiers {
   }
 
   public static String text(TableIdentifier table) {
-    return DottedName.join(
-        Stream.concat(Stream.of(table.namespace().levels()), Stream.of(table.name())).toList());
+    return DottedName.join(path(table));
+  }
+
+  /** The namespace's levels, and then the table's own name. */
+  public static List<String> path(TableIdentifier table) {
+    return Stream.concat(Stream.of(table.namespace().levels()), Stream.of(table.name())).toList();
   }
 
   private static List<String> parts(String text) {
