@@ -1,5 +1,5 @@
 import { LogIcon } from "@primer/octicons-react";
-import { Fragment, useState } from "react";
+import { useState } from "react";
 import { useUrlQuery } from "../components/useUrlQuery";
 import { Link, useLocation } from "wouter";
 import { api, reply, type Schemas } from "../api/client";
@@ -11,7 +11,7 @@ import { EmptyState } from "../components/states";
 import { paths } from "../paths";
 import { DialogButton } from "./actions";
 import { ChoiceField, given, TextField } from "./fields";
-import { ROW_HEIGHT, RowText } from "./parts";
+import { LabelledValues, ROW_HEIGHT, RowText } from "./parts";
 
 const FILTERS = ["kind", "principal", "action", "requestId", "since", "until"] as const;
 const KINDS = {
@@ -139,17 +139,7 @@ function EventRow({ event }: { event: Schemas["AuditEvent"] }) {
       <DialogButton label="Details" fullLabel={`Details of event ${id}`} className="small">
         {(close) => (
           <Dialog title={`Event ${id}`} onClose={close}>
-            <dl className="labelled-values">
-              {Object.entries(facts).map(
-                ([name, value]) =>
-                  value && (
-                    <Fragment key={name}>
-                      <dt>{name}</dt>
-                      <dd>{value}</dd>
-                    </Fragment>
-                  ),
-              )}
-            </dl>
+            <LabelledValues values={facts} />
           </Dialog>
         )}
       </DialogButton>

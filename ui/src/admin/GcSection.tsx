@@ -1,10 +1,11 @@
 import { useState } from "react";
 import { api, reply, type Schemas } from "../api/client";
+import { useWrite } from "../api/queries";
 import { Time } from "../components/inline";
 import { ErrorNotice, Loaded } from "../components/states";
 import { count } from "../format";
 import { useParam } from "../paths";
-import { DialogButton, useWrite, WriteDialog } from "./actions";
+import { DialogButton, WriteDialog } from "./actions";
 import { given, TextField } from "./fields";
 import { JobReport } from "./JobReport";
 import { amount, useJob, type Job } from "./jobs";

@@ -1,13 +1,13 @@
 import { AlertIcon, CheckIcon, ClockIcon, StopIcon, SyncIcon, XIcon } from "@primer/octicons-react";
-import { Fragment, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { api, ApiFailure, reply, type Schemas } from "../api/client";
+import { useWrite } from "../api/queries";
 import { CommitLink, Time } from "../components/inline";
 import { ErrorNotice } from "../components/states";
 import { count, formatNumber } from "../format";
-import { useWrite } from "./actions";
 import { GcReport } from "./GcReport";
 import { isActive, outcomeOf, titleOf, type Job } from "./jobs";
-import { Panel, Warnings } from "./parts";
+import { LabelledValues, Panel, Warnings } from "./parts";
 
 const STATES = {
   queued: { icon: ClockIcon, tone: "" },
@@ -150,17 +150,5 @@ function JobRecord({ job }: { job: Job }) {
       )
       .join(", "),
   };
-  return (
-    <dl className="labelled-values box-body job-record small">
-      {Object.entries(facts).map(
-        ([name, value]) =>
-          value && (
-            <Fragment key={name}>
-              <dt>{name}</dt>
-              <dd>{value}</dd>
-            </Fragment>
-          ),
-      )}
-    </dl>
-  );
+  return <LabelledValues values={facts} className="box-body job-record small" />;
 }

@@ -1,14 +1,13 @@
 import { CalendarIcon, ChecklistIcon } from "@primer/octicons-react";
 import { Link, useLocation } from "wouter";
 import { api, reply } from "../api/client";
-import { usePaged } from "../api/queries";
+import { usePaged, useWrite } from "../api/queries";
 import { Time } from "../components/inline";
 import { PagedList } from "../components/PagedList";
 import { EmptyState, ErrorNotice, Loaded } from "../components/states";
 import { Tabs } from "../components/Tabs";
 import { paths, useParam } from "../paths";
 import { useIdentity } from "../session/queries";
-import { useWrite } from "./actions";
 import { ChoiceField } from "./fields";
 import { JobReport, Progress, StateBadge } from "./JobReport";
 import { KINDS, outcomeOf, titleOf, useJob, type Job } from "./jobs";

@@ -2,10 +2,10 @@ import { AlertIcon, CheckIcon } from "@primer/octicons-react";
 import { useEffect, useState } from "react";
 import { Link, useLocation } from "wouter";
 import { api, reply, type Schemas } from "../api/client";
+import { useWrite } from "../api/queries";
 import { CodeBlock } from "../components/inline";
 import { ErrorNotice } from "../components/states";
 import { paths } from "../paths";
-import { useWrite } from "./actions";
 import { given, TextField } from "./fields";
 import { Panel, Warnings } from "./parts";
 

@@ -2,14 +2,14 @@ import { CpuIcon, PeopleIcon, PersonIcon } from "@primer/octicons-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api, reply, type Schemas } from "../api/client";
-import { usePaged } from "../api/queries";
+import { usePaged, useWrite } from "../api/queries";
 import { Dialog } from "../components/Dialog";
 import { Time } from "../components/inline";
 import { PagedList } from "../components/PagedList";
 import { EmptyState } from "../components/states";
 import { Tabs } from "../components/Tabs";
 import { paths, useParam } from "../paths";
-import { DialogButton, RemoveButton, useWrite, WriteDialog } from "./actions";
+import { DialogButton, RemoveButton, WriteDialog } from "./actions";
 import { ChoiceField, TextField } from "./fields";
 import { Panel, ROW_HEIGHT, RowText } from "./parts";
 

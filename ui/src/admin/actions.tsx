@@ -1,21 +1,6 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
-import { queryClient } from "../api/queries";
+import { useWrite } from "../api/queries";
 import { Dialog } from "../components/Dialog";
-
-/** A change on the server. Even one that failed may have had its effect, so all is fetched again. */
-export function useWrite<T, V = void>(
-  write: (value: V) => Promise<T>,
-  onDone?: (result: T) => void,
-) {
-  return useMutation({
-    mutationFn: write,
-    onSuccess: onDone,
-    onSettled: () => void queryClient.invalidateQueries(),
-    // A result can be a secret.
-    gcTime: 0,
-  });
-}
 
 interface WriteProps<T> {
   title: string;

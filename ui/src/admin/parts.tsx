@@ -1,5 +1,5 @@
 import { AlertIcon, LockIcon } from "@primer/octicons-react";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import type { Schemas } from "../api/client";
 import { EmptyState, ErrorState, Loading } from "../components/states";
 import { useIdentity } from "../session/queries";
@@ -33,6 +33,29 @@ export function RowText({ detail, children }: { detail: ReactNode; children: Rea
       <div className="truncate">{children}</div>
       <div className="truncate muted small">{detail}</div>
     </div>
+  );
+}
+
+/** A label without a value is left out. */
+export function LabelledValues({
+  values,
+  className = "",
+}: {
+  values: Record<string, ReactNode>;
+  className?: string;
+}) {
+  return (
+    <dl className={`labelled-values ${className}`}>
+      {Object.entries(values).map(
+        ([name, value]) =>
+          value && (
+            <Fragment key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </Fragment>
+          ),
+      )}
+    </dl>
   );
 }
 

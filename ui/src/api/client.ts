@@ -27,7 +27,7 @@ export function setCredentials(source: Credentials) {
 }
 
 /** Turns each number that a double would round into a string of its digits. */
-export function keepingDigits(json: string): string {
+function keepingDigits(json: string): string {
   return /[:,[]\s*-?[\d.]{16}/.test(json)
     ? JSON.stringify(
         parse(json, null, (digits) => (isSafeNumber(digits) ? Number(digits) : digits)),

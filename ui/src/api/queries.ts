@@ -1,6 +1,7 @@
 import {
   QueryClient,
   useInfiniteQuery,
+  useMutation,
   useQuery,
   type QueryKey,
   type UseInfiniteQueryResult,
@@ -49,6 +50,20 @@ export function usePaged<T>(
   });
   const items = useMemo(() => query.data?.pages.flatMap((page) => page.items) ?? [], [query.data]);
   return { items, query };
+}
+
+/** A change on the server. Even one that failed may have had its effect, so all is fetched again. */
+export function useWrite<T, V = void>(
+  write: (value: V) => Promise<T>,
+  onDone?: (result: T) => void,
+) {
+  return useMutation({
+    mutationFn: write,
+    onSuccess: onDone,
+    onSettled: () => void queryClient.invalidateQueries(),
+    // A result can be a secret.
+    gcTime: 0,
+  });
 }
 
 export function useServerInfo() {

@@ -1,7 +1,8 @@
 import { GitBranchIcon, TagIcon, TrashIcon } from "@primer/octicons-react";
 import { useState } from "react";
 import { useLocation } from "wouter";
-import type { Schemas } from "../api/client";
+import { api, reply, type Schemas } from "../api/client";
+import { useWrite } from "../api/queries";
 import { ErrorNotice } from "../components/states";
 import { Tabs } from "../components/Tabs";
 import { useDebounced } from "../components/useDebounced";
@@ -13,7 +14,6 @@ import { DeletedList } from "./DeletedList";
 import { OutcomeNotice, type Outcome } from "./OutcomeNotice";
 import { ProtectionDialog } from "./ProtectionDialog";
 import { RefList } from "./RefList";
-import { useRestore } from "./useRestore";
 import "./branches.css";
 
 const VIEWS = [
@@ -34,7 +34,10 @@ export default function BranchesPage() {
   const [deleting, setDeleting] = useState<Schemas["Ref"]>();
   const [protection, setProtection] = useState<Schemas["Protection"]>();
   const [outcome, setOutcome] = useState<Outcome>();
-  const restore = useRestore((subject) => setOutcome({ verb: "Brought back", subject }));
+  const restore = useWrite(
+    (body: Schemas["RestoreRefRequest"]) => reply(api.POST("/api/v1/ref-restores", { body })),
+    (subject) => setOutcome({ verb: "Brought back", subject }),
+  );
   const report = (next: Outcome | undefined) => {
     restore.reset();
     setOutcome(next);

@@ -1,7 +1,6 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, reply, type Schemas } from "../api/client";
-import { queryClient, useDefaultBranch } from "../api/queries";
+import { useDefaultBranch, useWrite } from "../api/queries";
 import { Dialog } from "../components/Dialog";
 import { RevisionPicker } from "../components/RevisionPicker";
 
@@ -24,12 +23,10 @@ export function CreateDialog({ type, onCreated, onClose }: Props) {
   const [name, setName] = useState("");
   const [from, setFrom] = useState(useDefaultBranch());
   const [lifetime, setLifetime] = useState<Schemas["Lifetime"]>();
-  const create = useMutation({
-    mutationFn: () =>
-      reply(api.POST("/api/v1/refs", { body: { name: name.trim(), type, from, lifetime } })),
-    onSuccess: onCreated,
-    onSettled: () => void queryClient.invalidateQueries(),
-  });
+  const create = useWrite(
+    () => reply(api.POST("/api/v1/refs", { body: { name: name.trim(), type, from, lifetime } })),
+    onCreated,
+  );
   return (
     <Dialog
       title={`New ${type}`}

@@ -1,7 +1,7 @@
 import { AlertIcon } from "@primer/octicons-react";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { api, reply, type Schemas } from "../api/client";
-import { queryClient, useDefaultBranch } from "../api/queries";
+import { useDefaultBranch, useWrite } from "../api/queries";
 import { Dialog } from "../components/Dialog";
 import { Loading } from "../components/states";
 import { count } from "../format";
@@ -22,12 +22,10 @@ export function DeleteDialog({ target: { name, type, commit }, onDeleted, onClos
     gcTime: 0,
   });
   const expected = comparison.data?.to ?? commit;
-  const deletion = useMutation({
-    mutationFn: () =>
-      reply(api.DELETE("/api/v1/refs", { params: { query: { name, type, expected } } })),
-    onSuccess: onDeleted,
-    onSettled: () => void queryClient.invalidateQueries(),
-  });
+  const deletion = useWrite(
+    () => reply(api.DELETE("/api/v1/refs", { params: { query: { name, type, expected } } })),
+    onDeleted,
+  );
   return (
     <Dialog
       title={`Delete ${name}?`}

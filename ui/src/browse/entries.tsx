@@ -4,7 +4,7 @@ import { formatBytes, formatNumber } from "../format";
 import { paths } from "../paths";
 
 export type Entry = Schemas["Entry"];
-export type Totals = Pick<Entry, "rows" | "bytes" | "dataFiles">;
+type Totals = Pick<Entry, "rows" | "bytes" | "dataFiles">;
 
 export const MEASURES = [
   { key: "rows", title: "Rows", format: formatNumber, step: 10 },

@@ -16,7 +16,7 @@ const LOOKS = {
 };
 const ORDER = ["failed", "pending", "passed", "skipped"] as const;
 
-export function blocks({ status }: Check): boolean {
+function blocks({ status }: Check): boolean {
   return status === "failed" || status === "pending";
 }
 
