@@ -24,13 +24,11 @@ import io.moraine.versionstore.graph.Change;
 import io.moraine.versionstore.graph.CommitInfo;
 import io.moraine.versionstore.ref.Ref;
 import io.moraine.versionstore.ref.RefName;
-import io.moraine.versionstore.storage.Expectation;
+import io.moraine.versionstore.storage.ForwardingStorage;
 import io.moraine.versionstore.storage.KeyValue;
 import io.moraine.versionstore.storage.RocksStorage;
-import io.moraine.versionstore.storage.Snapshot;
 import io.moraine.versionstore.storage.Space;
 import io.moraine.versionstore.storage.Storage;
-import io.moraine.versionstore.storage.Write;
 import io.moraine.versionstore.tree.Edit;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -168,40 +166,24 @@ class CatalogCostTest {
     return storage.reads.sum() - before;
   }
 
-  private static final class CountingStorage implements Storage {
-    private final Storage real;
+  private static final class CountingStorage extends ForwardingStorage {
     private final LongAdder reads = new LongAdder();
 
     CountingStorage(Storage real) {
-      this.real = real;
+      super(real);
     }
 
     @Override
     public Bytes get(Space space, Bytes key) {
       reads.increment();
-      return real.get(space, key);
+      return super.get(space, key);
     }
 
     @Override
     public List<KeyValue> scan(Space space, Bytes prefix, Bytes from, int limit) {
-      List<KeyValue> found = real.scan(space, prefix, from, limit);
+      List<KeyValue> found = super.scan(space, prefix, from, limit);
       reads.add(1L + found.size());
       return found;
-    }
-
-    @Override
-    public boolean publish(List<Expectation> expectations, List<Write> writes) {
-      return real.publish(expectations, writes);
-    }
-
-    @Override
-    public Snapshot snapshot() {
-      return real.snapshot();
-    }
-
-    @Override
-    public void close() {
-      real.close();
     }
   }
 }

@@ -81,16 +81,7 @@ abstract class SharedLake {
   }
 
   void protectMain(String checks) {
-    catalog
-        .policies()
-        .apply(
-            catalog
-                .policies()
-                .prepare(
-                    "branches: {main: {direct-writes: false, checks: [%s]}}".formatted(checks),
-                    "admin",
-                    null,
-                    null));
+    lake.applyPolicy("branches: {main: {direct-writes: false, checks: [%s]}}".formatted(checks));
   }
 
   /** Also sees that the denial names no hidden table, and that no ref moved. */

@@ -86,7 +86,7 @@ class BuiltInChecksTest extends GuardedLake {
 
   @Test
   void rowsThatNoCheckSawAreNotAssumedToPass() {
-    apply("branches: {main: {checks: [%s]}}".formatted(UNIQUE));
+    lake.applyPolicy("branches: {main: {checks: [%s]}}".formatted(UNIQUE));
     assertThat(lake.merge(branchWith("first", row(2, "a", "new")), "main").status())
         .isEqualTo(Status.MERGED);
     lake.table("main", "orders").append(row(1, "z", "direct twin"));
@@ -156,7 +156,7 @@ class BuiltInChecksTest extends GuardedLake {
   @ValueSource(strings = {"orders", "orders_new"})
   void writersOfTheTargetDoNotStarveAMerge(String child) {
     lake.create("main", "parents", TableShape.V2).append(row(1, "a", "p"), row(2, "a", "p"));
-    apply(
+    lake.applyPolicy(
         "branches: {main: {checks: [{name: fk, table: db.orders*, references: {columns: id, table:"
             + " db.parents}}]}}");
     Row[] slowToCheck = Collections.nCopies(30_000, row(2, "b", "new")).toArray(Row[]::new);

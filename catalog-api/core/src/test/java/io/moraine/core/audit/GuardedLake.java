@@ -5,7 +5,6 @@ import static io.moraine.core.testing.Row.row;
 import io.moraine.core.access.Access;
 import io.moraine.core.merge.MergeOptions;
 import io.moraine.core.merge.MergeOutcome;
-import io.moraine.core.policy.Policies;
 import io.moraine.core.testing.Row;
 import io.moraine.core.testing.TableShape;
 import io.moraine.core.testing.TestLake;
@@ -33,14 +32,9 @@ abstract class GuardedLake {
     lake.close();
   }
 
-  void apply(String policy) {
-    Policies policies = lake.catalog().policies();
-    policies.apply(policies.prepare(policy, "admin", null, null));
-  }
-
   /** Only merges move main, and they must pass these. */
   void protect(String... checks) {
-    apply(
+    lake.applyPolicy(
         "branches: {main: {direct-writes: false, checks: [%s]}}"
             .formatted(String.join(", ", checks)));
   }

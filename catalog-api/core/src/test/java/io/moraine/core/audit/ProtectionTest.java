@@ -34,7 +34,7 @@ class ProtectionTest extends GuardedLake {
   void nothingButACheckedPublicationMovesAProtectedBranch() {
     lake.branch("prod", "main");
     branchWith("etl", row(2, "a", "new"));
-    apply("branches: {'prod*': {direct-writes: false}}");
+    lake.applyPolicy("branches: {'prod*': {direct-writes: false}}");
     String head = lake.head("prod");
     Catalog catalog = lake.catalog();
 
@@ -66,7 +66,7 @@ class ProtectionTest extends GuardedLake {
 
   @Test
   void checksAloneAllowWritesButNoReset() {
-    apply("branches: {main: {checks: [{name: dbt, external: true}]}}");
+    lake.applyPolicy("branches: {main: {checks: [{name: dbt, external: true}]}}");
 
     lake.table("main", "orders").append(row(2, "a", "direct"));
 
@@ -150,9 +150,9 @@ class ProtectionTest extends GuardedLake {
   void everyVersionOfThePolicyIsKept() {
     Policies policies = lake.catalog().policies();
     Policies.Version stale = policies.prepare("branches: {a: {}}", "admin", null, 0L);
-    apply("branches: {b: {}}");
-    apply("branches: {b: {}}");
-    apply("branches: {}");
+    lake.applyPolicy("branches: {b: {}}");
+    lake.applyPolicy("branches: {b: {}}");
+    lake.applyPolicy("branches: {}");
 
     assertThatThrownBy(() -> policies.apply(stale)).hasMessage("The policy is at version 2, not 0");
     Paging.Result<Policies.Version> first = policies.history(new Paging(1, null));

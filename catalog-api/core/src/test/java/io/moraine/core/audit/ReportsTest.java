@@ -89,7 +89,7 @@ class ReportsTest extends GuardedLake {
 
     report(audit(MergeOptions.of("etl")).verdict().preview().toString(), "q", true);
     lake.branch("other", "main");
-    apply("branches: {'*': {checks: [%s]}}".formatted(SQL));
+    lake.applyPolicy("branches: {'*': {checks: [%s]}}".formatted(SQL));
     assertThat(statuses(lake.merge("etl", "other"))).containsExactly("q PENDING");
     assertThat(
             statuses(lake.catalog().restores().restoreAll(lake.on("main"), MergeOptions.of("etl"))))

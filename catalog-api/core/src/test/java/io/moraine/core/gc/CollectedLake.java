@@ -15,7 +15,6 @@ import io.moraine.core.testing.TestTable;
 import io.moraine.format.upkeep.JobMonitor;
 import io.moraine.versionstore.ref.Ref;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,7 +27,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.assertj.core.api.AbstractThrowableAssert;
@@ -144,17 +142,9 @@ abstract class CollectedLake {
 
   /** All files of the warehouse whose names end so. */
   List<Path> files(String ending) {
-    try (Stream<Path> all = Files.walk(folder.resolve("warehouse"))) {
-      return all.filter(file -> Files.isRegularFile(file) && file.toString().endsWith(ending))
-          .sorted()
-          .toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  static Path pathOf(String location) {
-    return Path.of(location.replaceFirst("^file:/+", "/"));
+    return TestLake.filesUnder(folder.resolve("warehouse")).stream()
+        .filter(file -> file.toString().endsWith(ending))
+        .toList();
   }
 
   static Path put(Path file) throws IOException {

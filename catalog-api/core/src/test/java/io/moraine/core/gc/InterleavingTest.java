@@ -1,5 +1,6 @@
 package io.moraine.core.gc;
 
+import static io.moraine.core.testing.TestLake.pathOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.moraine.core.error.ErrorCode;

@@ -15,7 +15,6 @@ import io.moraine.core.merge.MergeOutcome;
 import io.moraine.core.merge.MergeSide;
 import io.moraine.core.merge.MergeStep;
 import io.moraine.core.policy.Glob;
-import io.moraine.core.policy.Policies;
 import io.moraine.core.revision.Paging;
 import io.moraine.core.testing.TableShape;
 import io.moraine.core.testing.TestLake;
@@ -303,14 +302,9 @@ class RetentionTest extends CollectedLake {
 
   @Test
   void checksAndPreviewsOutliveWhatTheyRemember() {
-    Policies policies = lake.catalog().policies();
-    policies.apply(
-        policies.prepare(
-            "branches: {main: {checks: [{name: ids, table: db.orders, unique: id}, {name: dbt,"
-                + " external: true}]}}",
-            "admin",
-            null,
-            null));
+    lake.applyPolicy(
+        "branches: {main: {checks: [{name: ids, table: db.orders, unique: id}, {name: dbt,"
+            + " external: true}]}}");
     lake.branch("etl", "main");
     lake.table("etl", "orders").append(SECOND);
     orders.append(THIRD);

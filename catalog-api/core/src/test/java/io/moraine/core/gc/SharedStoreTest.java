@@ -1,5 +1,6 @@
 package io.moraine.core.gc;
 
+import static io.moraine.core.testing.TestLake.pathOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.moraine.core.Catalog;
@@ -50,7 +51,7 @@ class SharedStoreTest {
     try (TestLake lake = new TestLake(folder)) {
       TestTable orders = lake.create("main", "orders", TableShape.V2).append(CollectedLake.FIRST);
       CollectedLake.replaceRows(orders, CollectedLake.SECOND);
-      garbage = CollectedLake.pathOf(orders.write(CollectedLake.THIRD).get(0).location());
+      garbage = pathOf(orders.write(CollectedLake.THIRD).get(0).location());
     }
     storage = RocksStorage.open(folder.resolve("store"));
     first = server(writesOfFirst);

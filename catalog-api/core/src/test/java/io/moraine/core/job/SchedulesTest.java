@@ -3,8 +3,8 @@ package io.moraine.core.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.moraine.core.entry.Name;
-import io.moraine.core.policy.Policies;
 import io.moraine.core.policy.Routine;
+import io.moraine.core.testing.SetClock;
 import io.moraine.core.testing.TableShape;
 import io.moraine.core.testing.TestLake;
 import io.moraine.versionstore.ref.Ref;
@@ -179,8 +179,7 @@ class SchedulesTest {
   }
 
   private void apply(String text) {
-    Policies policies = lake.catalog().policies();
-    lake.catalog().schedules().adopt(policies.apply(policies.prepare(text, "admin", null, null)));
+    lake.catalog().schedules().adopt(lake.applyPolicy(text));
   }
 
   private void restart() {

@@ -1,5 +1,6 @@
 package io.moraine.core.merge;
 
+import static io.moraine.core.testing.TestLake.pathOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,6 +1,7 @@
 package io.moraine.core.merge;
 
 import static io.moraine.core.testing.Row.ids;
+import static io.moraine.core.testing.TestLake.pathOf;
 import static io.moraine.core.testing.WriteMode.COPY_ON_WRITE;
 import static io.moraine.core.testing.WriteMode.MERGE_ON_READ;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -213,9 +214,9 @@ class TrapsTest extends TwoBranches {
     }
     List<Row> before = main.rows();
     List<HistoryEntry> log = main.metadata().snapshotLog();
-    clock.ahead = Duration.ofDays(1);
+    ahead = Duration.ofDays(1);
     long tuesday = clock.millis();
-    clock.ahead = Duration.ofDays(4);
+    ahead = Duration.ofDays(4);
 
     merge();
 
@@ -230,7 +231,7 @@ class TrapsTest extends TwoBranches {
     start(TableShape.V2);
     etl.append(c(5));
     main.append(c(6));
-    clock.ahead = Duration.ofHours(-1);
+    ahead = Duration.ofHours(-1);
 
     merge();
 

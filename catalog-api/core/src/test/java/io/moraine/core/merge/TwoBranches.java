@@ -10,20 +10,14 @@ import io.moraine.core.testing.TestLake;
 import io.moraine.core.testing.TestTable;
 import io.moraine.format.merge.Isolation;
 import io.moraine.format.merge.Rule;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,34 +28,18 @@ abstract class TwoBranches {
   static final MergeOptions ETL = MergeOptions.of("etl");
 
   @TempDir Path folder;
-  final MovableClock clock = new MovableClock();
   TestLake lake;
   TestTable main;
   TestTable etl;
 
-  /** The system's clock, set ahead by as much as a test likes. */
-  static final class MovableClock extends Clock {
-    volatile Duration ahead = Duration.ZERO;
+  /** How far the catalog's clock is ahead of the system's. */
+  volatile Duration ahead = Duration.ZERO;
 
-    @Override
-    public Instant instant() {
-      return Instant.now().plus(ahead);
-    }
-
-    @Override
-    public ZoneId getZone() {
-      return ZoneOffset.UTC;
-    }
-
-    @Override
-    public Clock withZone(ZoneId zone) {
-      throw new UnsupportedOperationException();
-    }
-  }
+  final InstantSource clock = () -> Instant.now().plus(ahead);
 
   @BeforeEach
   void open() {
-    lake = new TestLake(folder, clock);
+    lake = new TestLake(folder, clock.withZone(ZoneOffset.UTC));
     main = lake.table("main", "t");
     etl = lake.table("etl", "t");
   }
@@ -200,14 +178,6 @@ abstract class TwoBranches {
   }
 
   Set<Path> warehouseFiles() {
-    try (Stream<Path> paths = Files.walk(folder.resolve("warehouse"))) {
-      return paths.filter(Files::isRegularFile).collect(Collectors.toSet());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  static Path pathOf(String location) {
-    return Path.of(location.replaceFirst("^file:/+", "/"));
+    return Set.copyOf(TestLake.filesUnder(folder.resolve("warehouse")));
   }
 }

@@ -8,9 +8,8 @@ import io.moraine.core.access.Access;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
-import io.moraine.core.job.SetClock;
-import io.moraine.core.policy.Policies;
 import io.moraine.core.revision.Paging;
+import io.moraine.core.testing.SetClock;
 import io.moraine.core.testing.TestLake;
 import io.moraine.core.write.Caller;
 import io.moraine.versionstore.ref.Ref;
@@ -108,7 +107,7 @@ class LifetimesTest {
             "written", () -> write("written"),
             "extended", () -> lifetimes.set("extended", in("9d"), TestLake.CALLER),
             "unset", () -> lifetimes.unset("unset", TestLake.CALLER),
-            "guarded", () -> apply("branches: {guarded: {direct-writes: false}}"));
+            "guarded", () -> lake.applyPolicy("branches: {guarded: {direct-writes: false}}"));
     rescues.keySet().forEach(name -> lifetimes.create(name, "main", idle("1d"), CALLER));
     clock.pass(DAY);
 
@@ -124,7 +123,7 @@ class LifetimesTest {
 
   @Test
   void thePolicysLongestLifetimeHoldsUnlessTheBranchHasItsOwn() {
-    apply(
+    lake.applyPolicy(
         """
         branches:
           "*": {expire-after: 1d}
@@ -149,7 +148,7 @@ class LifetimesTest {
   void someRefsCannotHaveALifetime() {
     lifetimes.create("prod", "main", in("1d"), CALLER);
     lake.catalog().refs().create(Ref.Kind.TAG, "v1", "main", CALLER);
-    apply("branches: {'prod*': {direct-writes: false}}");
+    lake.applyPolicy("branches: {'prod*': {direct-writes: false}}");
     clock.pass(DAY);
 
     assertThat(sweep()).isEmpty();
@@ -182,7 +181,7 @@ class LifetimesTest {
   void aProtectedNameComesBackOnlyWithAReason() {
     lake.branch("prod", "main");
     lake.catalog().refs().delete(ANY, "prod", null, CALLER);
-    apply("branches: {prod: {direct-writes: false}}");
+    lake.applyPolicy("branches: {prod: {direct-writes: false}}");
 
     refused(ErrorCode.BRANCH_PROTECTED, () -> lake.catalog().refs().restore(ANY, "prod", CALLER));
     lake.catalog().refs().restore(ANY, "prod", new Caller("me", "test", "a slip", Access.ALL));
@@ -233,11 +232,6 @@ class LifetimesTest {
 
   private void write(String branch) {
     lake.catalog().namespaces().create(lake.on(branch), Name.of("n" + namespaces++), Map.of());
-  }
-
-  private void apply(String text) {
-    Policies policies = lake.catalog().policies();
-    policies.apply(policies.prepare(text, "admin", null, null));
   }
 
   /** Tries to expire every ref, and names those that went. */

@@ -45,7 +45,7 @@ final class ClientFileIO implements FileIO {
     }
 
     private OutputFile local() {
-      return org.apache.iceberg.Files.localOutput(location.replaceFirst("^file:/+", "/"));
+      return org.apache.iceberg.Files.localOutput(TestLake.pathOf(location).toFile());
     }
   }
 }

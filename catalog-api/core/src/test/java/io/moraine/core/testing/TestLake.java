@@ -11,6 +11,7 @@ import io.moraine.core.entry.Name;
 import io.moraine.core.error.Limits;
 import io.moraine.core.merge.MergeOptions;
 import io.moraine.core.merge.MergeOutcome;
+import io.moraine.core.policy.Policies;
 import io.moraine.core.write.Caller;
 import io.moraine.core.write.WriteContext;
 import io.moraine.format.metadata.ClientDeletes;
@@ -19,11 +20,15 @@ import io.moraine.format.storage.Locations;
 import io.moraine.format.storage.TableFiles;
 import io.moraine.versionstore.ref.Ref;
 import io.moraine.versionstore.storage.RocksStorage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
@@ -76,6 +81,19 @@ public final class TestLake implements AutoCloseable {
   /** The full name of a table. */
   public static Name name(String table) {
     return NAMESPACE.child(table);
+  }
+
+  public static Path pathOf(String location) {
+    return Path.of(location.replaceFirst("^file:/+", "/"));
+  }
+
+  /** All files in a folder, at any depth, sorted. */
+  public static List<Path> filesUnder(Path folder) {
+    try (Stream<Path> paths = Files.walk(folder)) {
+      return paths.filter(Files::isRegularFile).sorted().toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public Catalog catalog() {
@@ -137,6 +155,10 @@ public final class TestLake implements AutoCloseable {
 
   public void drop(String branch, String table) {
     catalog.relations().drop(on(branch), EntryKind.TABLE, name(table));
+  }
+
+  public Policies.Version applyPolicy(String text) {
+    return catalog.policies().apply(catalog.policies().prepare(text, "admin", null, null));
   }
 
   public RowReader reader() {

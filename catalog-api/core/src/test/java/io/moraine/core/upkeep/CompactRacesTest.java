@@ -2,6 +2,7 @@ package io.moraine.core.upkeep;
 
 import static io.moraine.core.testing.Row.ids;
 import static io.moraine.core.testing.Row.row;
+import static io.moraine.core.testing.TestLake.pathOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,10 +1,10 @@
 package io.moraine.core.upkeep;
 
+import static io.moraine.core.testing.TestLake.pathOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.moraine.core.merge.MergeOptions;
-import io.moraine.core.policy.Policies;
 import io.moraine.core.testing.TableShape;
 import io.moraine.core.testing.TestLake;
 import io.moraine.core.testing.TestTable;
@@ -194,9 +194,7 @@ class ExpireTest extends OneTable {
   @Test
   void bothKindsOfUpkeepPassProtection() {
     TestTable table = filled(TableShape.V2);
-    Policies policies = lake.catalog().policies();
-    String policy = "branches: {%s: {direct-writes: false}}".formatted(branch);
-    policies.apply(policies.prepare(policy, "admin", null, null));
+    lake.applyPolicy("branches: {%s: {direct-writes: false}}".formatted(branch));
 
     assertThatThrownBy(() -> table.append(rows("a", 9))).hasMessageContaining("protected");
     assertThat(compact().commit()).isNotNull();

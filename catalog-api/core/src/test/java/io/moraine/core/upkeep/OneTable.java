@@ -1,5 +1,7 @@
 package io.moraine.core.upkeep;
 
+import static io.moraine.core.testing.TestLake.pathOf;
+
 import io.moraine.core.merge.MergeOptions;
 import io.moraine.core.merge.MergeOutcome;
 import io.moraine.core.testing.Row;
@@ -9,15 +11,11 @@ import io.moraine.core.testing.TestTable;
 import io.moraine.format.compact.CompactOptions;
 import io.moraine.format.compact.Compaction;
 import io.moraine.format.upkeep.JobMonitor;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -95,21 +93,13 @@ abstract class OneTable {
     return lake.catalog().picks().revert(lake.on(branch), MergeOptions.of(commit));
   }
 
-  static Path pathOf(String location) {
-    return Path.of(location.replaceFirst("^file:/+", "/"));
-  }
-
   /** The names of all files in the table's folder. */
   static List<String> filesOnDisk(TestTable table) {
     return filesIn(pathOf(table.metadata().location()));
   }
 
   static List<String> filesIn(Path folder) {
-    try (Stream<Path> files = Files.walk(folder)) {
-      return files.filter(Files::isRegularFile).map(file -> file.getFileName().toString()).toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return TestLake.filesUnder(folder).stream().map(file -> file.getFileName().toString()).toList();
   }
 
   static List<String> compactedOnDisk(TestTable table) {

@@ -1,4 +1,4 @@
-package io.moraine.core.job;
+package io.moraine.core.testing;
 
 import java.time.Clock;
 import java.time.Duration;
