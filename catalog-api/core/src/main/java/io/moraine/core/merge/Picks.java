@@ -182,9 +182,6 @@ public final class Picks {
           MergeOutcome outcome =
               pickAll(
                   own, Purpose.REBASE, commit -> commit.info().author(), permit, options, rewrite);
-          if (!options.dryRun() && outcome.status() == MergeOutcome.Status.CONFLICTED) {
-            committer.activity().mergeConflicted();
-          }
           if (options.dryRun() || outcome.status() == MergeOutcome.Status.CONFLICTED) {
             return outcome;
           }
@@ -218,6 +215,9 @@ public final class Picks {
       permit.check(attempt.plan());
       total.addAll(attempt.plan());
       if (total.hasConflicts()) {
+        if (!options.dryRun()) {
+          committer.activity().mergeConflicted();
+        }
         break;
       }
       bench.apply(attempt);

@@ -15,6 +15,7 @@ import io.moraine.format.merge.Rule;
 import io.moraine.format.upkeep.JobMonitor;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
@@ -135,6 +136,22 @@ class PicksTest extends TwoBranches {
 
     assertBetween(
         refused("etl", () -> rebase(MergeOptions.of("main")), Rule.FILE, file), "main", "etl");
+  }
+
+  @Test
+  void severalPicksThatConflictAreCountedUnlessTheyAreADryRun() {
+    start(TableShape.V2);
+    etl.set("owner", "one").append(c(5));
+    main.set("owner", "other");
+
+    for (MergeOptions last : List.of(ETL.asDryRun(), ETL)) {
+      refused(
+          "main",
+          () -> lake.catalog().picks().cherryPickAll(lake.on("main"), List.of("etl~1"), last),
+          Rule.PROPERTY);
+    }
+
+    assertThat(lake.catalog().activity().mergeConflicts()).isEqualTo(1);
   }
 
   @Test
