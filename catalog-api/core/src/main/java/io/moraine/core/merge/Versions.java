@@ -78,7 +78,7 @@ final class Versions {
   /** The metadata of an expired version may still be there, and name data files that are not. */
   private String retainedLocation(Entry entry) {
     if (draft.fence().epoch() > 0 && fence.isExpired(entry.change())) {
-      throw new ExpiredVersion();
+      throw new ExpiredVersion(entry.metadataLocation());
     }
     return entry.metadataLocation();
   }

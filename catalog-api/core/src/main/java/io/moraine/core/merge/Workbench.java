@@ -142,7 +142,7 @@ public final class Workbench {
                 ? Permit.Purpose.LOOK
                 : Permit.Purpose.PUBLISH);
     Attempt current = begin(draft);
-    boolean hasWork = planner.test(current);
+    boolean hasWork = ExpiredVersion.asFailedRead(() -> planner.test(current));
     checkNames(current);
     permit.check(current.plan());
     boolean isExamined =
@@ -207,7 +207,8 @@ public final class Workbench {
 
   void apply(Attempt attempt) {
     List<MergeStep> steps = attempt.plan().steps();
-    Iterator<Content> contents = workers.map(steps, step -> step.next().writer().get()).iterator();
+    Iterator<Content> contents =
+        workers.map(steps, step -> ExpiredVersion.asFailedRead(step.next().writer())).iterator();
     for (MergeStep step : steps) {
       attempt
           .draft()

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.merge.MergeOptions;
+import io.moraine.core.testing.TableShape;
 import io.moraine.core.testing.TestLake;
+import io.moraine.versionstore.ref.Ref;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,6 +67,35 @@ class InterleavingTest extends CollectedLake {
 
     assertThat(lake.head("main")).isEqualTo(head);
     assertThat(verify().problems()).isEmpty();
+  }
+
+  /** Only from the second collection on does a draft ask whether a version has expired. */
+  @ParameterizedTest
+  @ValueSource(strings = {"restore", "merge"})
+  void aVersionThatExpiresUnderAPlanIsPastRetentionAndNoInternalError(String write) {
+    gc();
+    lake.branch("etl", "main");
+    lake.create("etl", "fresh", TableShape.V2);
+    MergeOptions old = MergeOptions.of(lake.head("etl"));
+    lake.table("etl", "fresh").set("owner", "me");
+    lake.catalog().refs().create(Ref.Kind.TAG, "later", "etl", TestLake.CALLER);
+    deleteRef("etl");
+    orders.append(SECOND);
+    String head = lake.head("main");
+    onClock.set(this::gc);
+
+    assertRefused(
+        ErrorCode.PAST_RETENTION,
+        () -> {
+          if (write.equals("merge")) {
+            lake.merge(old, "main");
+          } else {
+            lake.catalog().restores().restoreAll(lake.on("main"), old);
+          }
+        });
+
+    assertThat(lake.head("main")).isEqualTo(head);
+    assertRows("main", "orders", FIRST, SECOND);
   }
 
   @Test
