@@ -1,10 +1,5 @@
 package io.moraine.core.audit;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.moraine.core.access.Access;
 import io.moraine.core.access.Privilege;
 import io.moraine.core.access.Scope;
@@ -37,8 +32,6 @@ public final class Reports {
   private static final int MAX_SAMPLES = 20;
   private static final Bytes PREVIEWS = Bytes.utf8("preview/");
   private static final Bytes RESULTS = Bytes.utf8("check-report/");
-  private static final ObjectMapper JSON =
-      new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
   private final VersionStore store;
   private final Revisions revisions;
@@ -81,8 +74,8 @@ public final class Reports {
           .withHint("Audit again.");
     }
     Bytes key = keyOf(fingerprint, check);
-    Bytes value = encode(report, caller.name(), preview.id());
-    Result result = decode(check, value, preview.parents().get(0));
+    Bytes value = checkAndEncode(report, caller.name(), preview.id());
+    Result result = resultOf(check, value, preview.parents().get(0));
     Bytes earlier;
     // Each failure to store it is another report's success, so this ends.
     do {
@@ -115,7 +108,7 @@ public final class Reports {
   private void refuseIfOutdated(Commit preview, Check check, Bytes earlier) {
     Commit other = previewOf(earlier);
     if (targetOf(other).generation() > targetOf(preview).generation()
-        && decode(check, earlier, targetOf(other).id()).blocks()) {
+        && resultOf(check, earlier, targetOf(other).id()).blocks()) {
       throw new CatalogException(
               ErrorCode.BRANCH_MOVED,
               "The check '%s' has failed on a later preview of the same source, %s"
@@ -152,11 +145,11 @@ public final class Reports {
                     check,
                     "The result for the preview %s is void: %s"
                         .formatted(preview.id().abbreviated(), reason)))
-        .orElseGet(() -> decode(check, stored, draft.branch().commit()));
+        .orElseGet(() -> resultOf(check, stored, draft.branch().commit()));
   }
 
   /** The updates that remove the records of previews that are past retention. */
-  public Stream<RecordUpdate> expiredRecords() {
+  Stream<RecordUpdate> expiredRecords() {
     return Stream.concat(
             store
                 .records(PREVIEWS)
@@ -171,7 +164,7 @@ public final class Reports {
   }
 
   private boolean isOfExpiredPreview(Bytes report) {
-    return revisions.fence().isExpired(open(report).hash());
+    return revisions.fence().isExpired(StoredReport.previewOf(report));
   }
 
   private static Result pending(Check check, String reason) {
@@ -179,15 +172,11 @@ public final class Reports {
   }
 
   private Commit previewOf(Bytes report) {
-    return store.history().commits().get(open(report).hash());
+    return store.history().commits().get(StoredReport.previewOf(report));
   }
 
   private Commit targetOf(Commit preview) {
     return store.history().commits().get(preview.parents().get(0));
-  }
-
-  private static Decoder open(Bytes report) {
-    return Decoder.versioned(report, "check report", FORMAT_VERSION);
   }
 
   private static Check reported(String name, Policies.Version policy, String branch) {
@@ -213,7 +202,7 @@ public final class Reports {
     return check;
   }
 
-  private Bytes encode(Report report, String reporter, Hash preview) {
+  private Bytes checkAndEncode(Report report, String reporter, Hash preview) {
     Finding finding = report.finding;
     if (report.millis < 0 || (finding.count() != null && finding.count() < 0)) {
       throw CatalogException.invalid("A report's count and time cannot be negative");
@@ -225,54 +214,18 @@ public final class Reports {
           "A report has up to %d rows, each with a value for each of its columns"
               .formatted(MAX_SAMPLES));
     }
-    Bytes value =
-        Encoder.versioned(FORMAT_VERSION)
-            .hash(preview)
-            .number(finding.passed() ? 1 : 0)
-            .optional(finding.count(), Encoder::number)
-            .text(finding.message())
-            .list(finding.columns(), Encoder::text)
-            .text(JSON.valueToTree(finding.samples()).toString())
-            .text(reporter)
-            .optional(report.link, Encoder::text)
-            .number(report.millis)
-            .toBytes();
+    Bytes value = StoredReport.encode(report, reporter, preview);
     limits.check(Limit.REPORT_BYTES, value.length(), "The report's size in bytes");
     return value;
   }
 
-  private Result decode(Check check, Bytes stored, Hash target) {
-    Decoder in = open(stored);
-    Hash seen = store.history().commits().get(in.hash()).parents().get(0);
+  private Result resultOf(Check check, Bytes stored, Hash target) {
+    Hash seen = previewOf(stored).parents().get(0);
     String since =
         seen.equals(target)
             ? ""
             : " (the target has moved on from %s since)".formatted(seen.abbreviated());
-    Finding finding =
-        new Finding(
-            in.number() == 1,
-            in.optional(Decoder::number),
-            in.text() + since,
-            in.list(Decoder::text),
-            samplesIn(in));
-    return in.end(
-        new Result(
-            check,
-            Result.statusOf(finding),
-            null,
-            finding,
-            in.text(),
-            in.optional(Decoder::text),
-            in.number()));
-  }
-
-  private static List<List<JsonNode>> samplesIn(Decoder in) {
-    try {
-      List<List<JsonNode>> rows = JSON.readValue(in.text(), new TypeReference<>() {});
-      return in.valid("row", () -> List.copyOf(rows));
-    } catch (JsonProcessingException e) {
-      throw in.corrupt("holds samples that are no rows");
-    }
+    return StoredReport.decode(stored, check, since);
   }
 
   private static Bytes keyOf(Hash preview) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.moraine.format.metadata.DamagedFileException;
 import io.moraine.format.metadata.InvalidMetadataException;
+import io.moraine.format.rows.DataException;
 import io.moraine.format.storage.LocationRefusedException;
 import io.moraine.format.storage.WarehouseException;
 import io.moraine.versionstore.encoding.CorruptRecordException;
@@ -65,6 +66,18 @@ public final class CatalogException extends RuntimeException {
         ? new CatalogException(
             code, "Internal error: " + failure, "The server's log has the details.", failure)
         : because(code, failure);
+  }
+
+  /** The same for work that reads rows, whose readers wrap the refusals that they meet. */
+  public static CatalogException fromReading(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof DataException bad) {
+        return invalid(bad.getMessage()).withHint(bad.hint());
+      } else if (cause instanceof LocationRefusedException) {
+        return from(cause);
+      }
+    }
+    return from(failure);
   }
 
   public static CatalogException because(ErrorCode code, Throwable cause) {

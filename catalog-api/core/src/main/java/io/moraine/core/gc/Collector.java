@@ -223,8 +223,7 @@ public final class Collector {
             survey.monitor().advance("Deleting files", done, selected);
             claim.require();
             if (!fence.state().equals(sweeping)) {
-              throw new CatalogException(
-                  ErrorCode.BUSY, "Another garbage collection has started, so this one stops");
+              throw DoomedFiles.overtaken();
             }
             new DoomedFiles(survey.store()).announce(batch);
           });

@@ -59,8 +59,12 @@ final class DoomedFiles {
     Bytes stored = store.record(KEY);
     if (!Objects.equals(stored, value)
         && !store.updateRecords(List.of(new RecordUpdate(KEY, stored, value)))) {
-      throw new CatalogException(
-          ErrorCode.BUSY, "Another garbage collection has started, so this one stops");
+      throw overtaken();
     }
+  }
+
+  static CatalogException overtaken() {
+    return new CatalogException(
+        ErrorCode.BUSY, "Another garbage collection has started, so this one stops");
   }
 }

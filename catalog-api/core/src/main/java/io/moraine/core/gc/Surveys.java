@@ -25,8 +25,8 @@ public final class Surveys {
   final VersionStore store;
   final Revisions revisions;
   final Warehouse warehouse;
-  final MetadataFiles files;
-  final Limits limits;
+  private final MetadataFiles files;
+  private final Limits limits;
   private final Lock turn = new ReentrantLock(true);
   private final SurveyLease lease;
 

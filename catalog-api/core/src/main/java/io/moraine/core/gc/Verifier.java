@@ -87,13 +87,8 @@ public final class Verifier {
     history
         .allChanges()
         .filter(change -> ancestors.has(change.commit()))
-        .forEach(
-            change -> {
-              change.parents().stream()
-                  .filter(parent -> history.findChange(parent).isEmpty())
-                  .forEach(
-                      parent ->
-                          onProblem.accept("The change record %s is missing".formatted(parent)));
-            });
+        .flatMap(change -> change.parents().stream())
+        .filter(parent -> history.findChange(parent).isEmpty())
+        .forEach(parent -> onProblem.accept("The change record %s is missing".formatted(parent)));
   }
 }

@@ -22,7 +22,7 @@ public record Place(@Nullable Ref ref, Sight sight) {
   }
 
   /** Whether the ref was at this commit when it was looked up. */
-  public boolean isHead() {
+  boolean isHead() {
     return ref != null && ref.commit().equals(commit());
   }
 

@@ -21,9 +21,9 @@ import java.util.stream.Stream;
  * bring all of another revision into it, as creating it there would have; what is hidden then
  * arrives unseen.
  */
-record Permit(Sight source, String target, Purpose purpose) {
+record Permit(Sight source, String target, Intent intent) {
   /** What the plan is for. */
-  enum Purpose {
+  enum Intent {
     /** A dry run or a preview. */
     LOOK,
     PUBLISH,
@@ -79,7 +79,7 @@ record Permit(Sight source, String target, Purpose purpose) {
             .toList();
     boolean choosesSide =
         step.action() == MergeStep.Action.OURS || step.action() == MergeStep.Action.THEIRS;
-    if (purpose == Purpose.UPDATE_OWN && !choosesSide) {
+    if (intent == Intent.UPDATE_OWN && !choosesSide) {
       // A version under a hidden name must not flow into one that can be read.
       if (step.isLive()
           && readable().covers(arriving)
@@ -108,7 +108,7 @@ record Permit(Sight source, String target, Purpose purpose) {
     if (!changeable().covers(namespace)) {
       source
           .access()
-          .require(purpose == Purpose.LOOK ? Privilege.READ : Privilege.MERGE, target, namespace);
+          .require(intent == Intent.LOOK ? Privilege.READ : Privilege.MERGE, target, namespace);
     }
   }
 
@@ -119,7 +119,7 @@ record Permit(Sight source, String target, Purpose purpose) {
 
   private Scope changeable() {
     Scope merging = source.access().scope(Privilege.MERGE, target);
-    return switch (purpose) {
+    return switch (intent) {
       case LOOK -> readable();
       case PUBLISH -> merging;
       case EDIT_OWN, UPDATE_OWN -> merging.or(source.access().scope(Privilege.WRITE, target));

@@ -114,7 +114,7 @@ public final class Picks {
             .map(Sight::commit)
             .toList();
     Commit start = revisions.commit(revisions.requireBranch(context.revision()).commit());
-    Permit permit = new Permit(last, context.revision(), Permit.Purpose.EDIT_OWN);
+    Permit permit = new Permit(last, context.revision(), Permit.Intent.EDIT_OWN);
     return committer.rewrite(
         context,
         start,
@@ -159,7 +159,7 @@ public final class Picks {
   public MergeOutcome rebase(WriteContext context, MergeOptions options) {
     Sight source = Permit.look(revisions.sights(), context, options, List.of());
     Commit onto = source.commit();
-    Permit permit = new Permit(source, context.revision(), Permit.Purpose.UPDATE_OWN);
+    Permit permit = new Permit(source, context.revision(), Permit.Intent.UPDATE_OWN);
     return committer.rewrite(
         context,
         onto,

@@ -139,8 +139,8 @@ public final class Workbench {
             branch,
             proposal.kind(),
             aim == Auditor.Aim.PREVIEW || options.dryRun()
-                ? Permit.Purpose.LOOK
-                : Permit.Purpose.PUBLISH);
+                ? Permit.Intent.LOOK
+                : Permit.Intent.PUBLISH);
     Attempt current = begin(draft);
     boolean hasWork = ExpiredVersion.asFailedRead(() -> planner.test(current));
     checkNames(current);
@@ -166,22 +166,22 @@ public final class Workbench {
   }
 
   /** Denies what can be denied before there is a plan. */
-  private Permit permit(Sight source, Ref branch, Proposal.Kind kind, Permit.Purpose unlessOwn) {
+  private Permit permit(Sight source, Ref branch, Proposal.Kind kind, Permit.Intent unlessOwn) {
     String target = branch.name().value();
-    Permit.Purpose purpose = unlessOwn;
+    Permit.Intent intent = unlessOwn;
     if (!source.access().isAdministrator() && gate.isOwn(target, source.access())) {
-      purpose =
+      intent =
           kind == Proposal.Kind.MERGE
-              ? Permit.Purpose.UPDATE_OWN
-              : unlessOwn == Permit.Purpose.LOOK ? unlessOwn : Permit.Purpose.EDIT_OWN;
+              ? Permit.Intent.UPDATE_OWN
+              : unlessOwn == Permit.Intent.LOOK ? unlessOwn : Permit.Intent.EDIT_OWN;
     }
-    if (purpose == Permit.Purpose.PUBLISH) {
+    if (intent == Permit.Intent.PUBLISH) {
       source.access().requireSome(Privilege.MERGE, target);
     }
     if (kind == Proposal.Kind.MERGE) {
       sights.requireNothingGained(source, target, branch.commit());
     }
-    return new Permit(source, target, purpose);
+    return new Permit(source, target, intent);
   }
 
   Attempt begin(Draft draft) {
@@ -236,7 +236,7 @@ public final class Workbench {
     return sides;
   }
 
-  static List<Entry> holders(Name name, Lake first, Lake... others) {
+  private static List<Entry> holders(Name name, Lake first, Lake... others) {
     return Stream.of(EntryKind.TABLE, EntryKind.NAMESPACE)
         .map(
             kind ->

@@ -62,10 +62,11 @@ public final class Policies {
   }
 
   public Version version(long number) {
-    Bytes stored = store.record(keyOf(number));
     if (number == 0) {
       return NONE;
-    } else if (stored == null) {
+    }
+    Bytes stored = store.record(keyOf(number));
+    if (stored == null) {
       throw new CatalogException(ErrorCode.POLICY_NOT_FOUND, "The policy has no version " + number)
           .withHint("`moraine policy log` lists them.");
     }

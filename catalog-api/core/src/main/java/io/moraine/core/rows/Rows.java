@@ -24,9 +24,7 @@ import io.moraine.format.rowdiff.RowKey;
 import io.moraine.format.rowdiff.RowShape;
 import io.moraine.format.rowdiff.RowTotals;
 import io.moraine.format.rowdiff.TableVersion;
-import io.moraine.format.rows.DataException;
 import io.moraine.format.spill.ScratchFolder;
-import io.moraine.format.storage.LocationRefusedException;
 import io.moraine.format.storage.TableFiles;
 import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
@@ -236,21 +234,10 @@ public final class Rows {
       return work.apply(
           budget, table -> new TableVersion(table, new MeteredFileIO(io.of(table), budget)));
     } catch (RuntimeException e) {
-      throw requireNonNullElseGet(budget.refusal(), () -> explain(e));
+      throw requireNonNullElseGet(budget.refusal(), () -> CatalogException.fromReading(e));
     } finally {
       running.release();
     }
-  }
-
-  private static RuntimeException explain(RuntimeException failure) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof DataException bad) {
-        return CatalogException.invalid(bad.getMessage()).withHint(bad.hint());
-      } else if (cause instanceof LocationRefusedException refused) {
-        return refused;
-      }
-    }
-    return failure;
   }
 
   private static CatalogException notATable(Lake lake, Name name) {

@@ -17,8 +17,6 @@ import io.moraine.format.compact.Compaction;
 import io.moraine.format.compact.OvertakenException;
 import io.moraine.format.expire.ExpireOptions;
 import io.moraine.format.expire.Expiry;
-import io.moraine.format.rows.DataException;
-import io.moraine.format.storage.LocationRefusedException;
 import io.moraine.format.storage.TableFiles;
 import io.moraine.format.upkeep.JobMonitor;
 import io.moraine.versionstore.graph.Commit;
@@ -67,7 +65,7 @@ public final class Upkeep {
   /** Rewrites files as one commit, or throws {@link CancellationException} with nothing changed. */
   public CompactResult compact(
       WriteContext context, Name table, CompactOptions options, JobMonitor monitor) {
-    UUID id = idOf(context, table);
+    UUID id = requireWritable(context, table);
     TableMetadata start = load(context, table);
     try (Compaction compaction =
         Compaction.plan(start, io.of(start), options, limits.of(Limit.JOB_MEMORY_BYTES), monitor)) {
@@ -76,7 +74,7 @@ public final class Upkeep {
       }
       compaction.rewrite(limits.of(Limit.JOB_THREADS));
       for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        monitor.advance(Compaction.COMMITTING, 0, -1);
+        monitor.advance(Compaction.COMMITTING, 0, JobMonitor.UNKNOWN);
         Name name = nameNow(context, id, table);
         Optional<CompactResult> result =
             tryCommit(context, name, compaction, attempt >= OPEN_ATTEMPTS);
@@ -93,13 +91,13 @@ public final class Upkeep {
     } catch (CancellationException e) {
       throw e;
     } catch (RuntimeException e) {
-      throw explained(e);
+      throw CatalogException.fromReading(e);
     }
   }
 
   /** Removes snapshots from the table's metadata. Garbage collection frees their files later. */
   public ExpireResult expire(WriteContext context, Name table, ExpireOptions options) {
-    idOf(context, table);
+    requireWritable(context, table);
     try {
       AtomicReference<Expiry> last =
           new AtomicReference<>(new Expiry(load(context, table), options, clock.instant()));
@@ -125,7 +123,7 @@ public final class Upkeep {
           expiry.keptCount(),
           expiry.notes());
     } catch (RuntimeException e) {
-      throw explained(e);
+      throw CatalogException.fromReading(e);
     }
   }
 
@@ -151,7 +149,7 @@ public final class Upkeep {
     } catch (OvertakenException | CancellationException e) {
       throw e;
     } catch (RuntimeException e) {
-      CatalogException failure = explained(e);
+      CatalogException failure = CatalogException.fromReading(e);
       // After a fault of the storage the commit may have landed, and its files must stay.
       if (failure.code() != ErrorCode.STORAGE_FAILURE && failure.code() != ErrorCode.INTERNAL) {
         compaction.refused();
@@ -169,7 +167,8 @@ public final class Upkeep {
     return Optional.of(CompactResult.of(commit.get().id(), landed.figures()));
   }
 
-  private UUID idOf(WriteContext context, Name table) {
+  /** Returns the table's id. */
+  private UUID requireWritable(WriteContext context, Name table) {
     context.requireWrite(EntryKind.TABLE, table);
     revisions.requireBranch(context.revision());
     return revisions.lake(context.revision()).require(EntryKind.TABLE, table).id();
@@ -196,16 +195,5 @@ public final class Upkeep {
             ErrorCode.BUSY,
             "Other commits to %s got in first %d times".formatted(table, MAX_ATTEMPTS))
         .withHint("Nothing was applied. Try again.");
-  }
-
-  private static CatalogException explained(RuntimeException failure) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof DataException bad) {
-        return CatalogException.invalid(bad.getMessage()).withHint(bad.hint());
-      } else if (cause instanceof LocationRefusedException) {
-        return CatalogException.from(cause);
-      }
-    }
-    return CatalogException.from(failure);
   }
 }
