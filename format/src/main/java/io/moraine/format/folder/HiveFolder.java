@@ -1,17 +1,11 @@
 package io.moraine.format.folder;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.moraine.format.rows.DataException;
-import io.moraine.format.value.BadValue;
-import io.moraine.format.value.Utf8;
-import java.nio.ByteBuffer;
+import io.moraine.format.value.HivePartition;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * Finds the files of a folder in Hive's layout, and their partitions in {@code KEY=VALUE} names.
  */
 public final class HiveFolder {
-  private static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
-  private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
   private static final Pattern ICEBERG_METADATA =
       Pattern.compile("(?s)(.*/)?metadata/[^/]*\\.metadata\\.json(\\.gz)?");
 
@@ -63,14 +55,14 @@ public final class HiveFolder {
   /** Lists the folder, and opens no file. */
   public static SourceTable read(SourceFolder folder, PlainFolders plainFolders) {
     refuseAnEnclosingTable(folder);
-    List<SourceFolder.Item> items =
+    List<ClientStorage.Item> items =
         folder.list("", key -> !isHidden(key) || names(key).anyMatch(LOG_FOLDERS::containsKey));
     items.forEach(item -> refuseOtherFormats(folder, item.key()));
     List<SourceFile> files = new ArrayList<>();
     List<Fault> faults = new ArrayList<>();
     List<String> warnings = new ArrayList<>();
     List<String> columns = List.of();
-    for (SourceFolder.Item item : items) {
+    for (ClientStorage.Item item : items) {
       if (isHidden(item.key())) {
         continue;
       } else if (!item.isRegular()) {
@@ -110,11 +102,10 @@ public final class HiveFolder {
       String key, PlainFolders plainFolders, List<String> columns, List<@Nullable String> values) {
     List<String> names = names(key).toList();
     for (String name : names.subList(0, names.size() - 1)) {
-      int equals = name.indexOf('=');
-      if (equals > 0) {
-        String value = name.substring(equals + 1);
-        columns.add(unescaped(name.substring(0, equals)));
-        values.add(value.equals(NULL_PARTITION) ? null : unescaped(value));
+      HivePartition partition = HivePartition.parse(name).orElse(null);
+      if (partition != null) {
+        columns.add(partition.column());
+        values.add(partition.value());
       } else if (plainFolders == PlainFolders.REFUSE) {
         throw new DataException(
             "%s lies in the folder %s, which is not named KEY=VALUE".formatted(key, name),
@@ -126,27 +117,11 @@ public final class HiveFolder {
     }
   }
 
-  /** Hive escapes single characters, and Arrow and DuckDB each byte of UTF-8. */
-  static String unescaped(String name) {
-    return ESCAPES
-        .matcher(name)
-        .replaceAll(
-            run -> {
-              byte[] bytes = HexFormat.of().parseHex(run.group().replace("%", ""));
-              try {
-                return Matcher.quoteReplacement(Utf8.decoded(ByteBuffer.wrap(bytes)));
-              } catch (BadValue e) {
-                return Matcher.quoteReplacement(new String(bytes, ISO_8859_1));
-              }
-            });
-  }
-
   private static boolean isHidden(String key) {
     return names(key)
         .anyMatch(
             name ->
-                name.startsWith(".")
-                    || (name.startsWith("_") && !name.contains("="))
+                HivePartition.isHidden(name)
                     || name.endsWith("._COPYING_")
                     || name.endsWith("_$folder$"));
   }

@@ -21,7 +21,7 @@ public enum InputFormat {
   }
 
   /** In lower case, and without that of gzip. */
-  static String extensionOf(String fileName) {
+  private static String extensionOf(String fileName) {
     String name = fileName.toLowerCase(Locale.ROOT).replaceFirst("\\.(gz|gzip)$", "");
     return name.contains(".") ? name.substring(name.lastIndexOf('.') + 1) : "";
   }

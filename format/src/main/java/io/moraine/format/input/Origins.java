@@ -1,14 +1,14 @@
 package io.moraine.format.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.rows.DataException;
 import io.moraine.format.spill.ScratchFolder;
+import io.moraine.format.value.HivePartition;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URLDecoder;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -30,8 +30,6 @@ import java.util.stream.Stream;
 public final class Origins {
   /** Stands for standard input. */
   public static final String STANDARD_INPUT = "-";
-
-  private static final String HIVE_NULL = "__HIVE_DEFAULT_PARTITION__";
 
   private final InputStream standardInput;
   private final ScratchFolder scratch;
@@ -144,10 +142,8 @@ public final class Origins {
     }
   }
 
-  /** As in Hadoop and Spark, which mark their bookkeeping with an underscore. */
   private static boolean isHidden(Path path) {
-    String name = String.valueOf(path.getFileName());
-    return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+    return HivePartition.isHidden(String.valueOf(path.getFileName()));
   }
 
   private static boolean isData(Path file) {
@@ -160,19 +156,10 @@ public final class Origins {
   private static Map<String, String> valuesOf(Path relative) {
     Map<String, String> values = new LinkedHashMap<>();
     for (int level = 0; level < relative.getNameCount() - 1; level++) {
-      String name = relative.getName(level).toString();
-      int equals = name.indexOf('=');
-      if (equals > 0) {
-        String value = unescaped(name.substring(equals + 1));
-        values.put(unescaped(name.substring(0, equals)), value.equals(HIVE_NULL) ? "" : value);
-      }
+      HivePartition.parse(relative.getName(level).toString())
+          .ifPresent(found -> values.put(found.column(), requireNonNullElse(found.value(), "")));
     }
     return values;
-  }
-
-  private static String unescaped(String text) {
-    return URLDecoder.decode(
-        text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
   }
 
   private void addFile(Path file, Map<String, String> folderValues) throws IOException {

@@ -1,7 +1,8 @@
 package io.moraine.format.transfer;
 
+import io.moraine.format.folder.ClientStorage;
+import io.moraine.format.folder.ClientStorage.Children;
 import io.moraine.format.rows.DataException;
-import io.moraine.format.storage.EngineFileIO;
 import io.moraine.format.storage.LocationRefusedException;
 import io.moraine.format.storage.Locations;
 import io.moraine.format.storage.WarehouseException;
@@ -17,6 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.io.FileIO;
 
 /**
  * A catalog that is a folder: namespaces are folders, and a table's current metadata is its {@code
@@ -29,8 +31,8 @@ public final class HadoopFolder implements AutoCloseable {
       Pattern.compile("v(\\d+)(\\.metadata\\.json(\\.gz)?|\\.gz\\.metadata\\.json)");
 
   private final String root;
-  private final FolderListing listing;
-  private final EngineFileIO io = new EngineFileIO();
+  private final ClientStorage storage;
+  private final FileIO io;
 
   /** Is told of each thing in the folder, by its path. */
   public interface Visitor {
@@ -46,8 +48,8 @@ public final class HadoopFolder implements AutoCloseable {
 
   public HadoopFolder(String root, Map<String, String> ioProperties) {
     this.root = Locations.normalize(root).replaceFirst("(?<=[^/])/+$", "");
-    listing = new FolderListing(ioProperties);
-    io.initialize(ioProperties);
+    storage = ClientStorage.of(this.root, ioProperties);
+    io = storage.io();
   }
 
   public String root() {
@@ -56,7 +58,7 @@ public final class HadoopFolder implements AutoCloseable {
 
   /** Goes through all that the folder holds. If it is itself a table's, that has its name. */
   public void walk(Visitor visitor) {
-    FolderListing.Children children = listing.of(root);
+    Children children = storage.childrenOf(root);
     if (children.folders().isEmpty()) {
       throw new DataException(
           "There is no folder %s, or it holds no namespace and no table".formatted(root));
@@ -67,8 +69,7 @@ public final class HadoopFolder implements AutoCloseable {
   }
 
   /** Returns whether it found anything. */
-  private boolean visitInside(
-      List<String> parent, FolderListing.Children children, Visitor visitor) {
+  private boolean visitInside(List<String> parent, Children children, Visitor visitor) {
     boolean found = false;
     for (String name : children.folders()) {
       if (!name.startsWith(".") && !name.equals("_temporary")) {
@@ -84,7 +85,7 @@ public final class HadoopFolder implements AutoCloseable {
     }
     try {
       String folder = locationOf(path);
-      FolderListing.Children children = listing.of(folder);
+      Children children = storage.childrenOf(folder);
       if (visitTable(folder, path, children, visitor)) {
         return true;
       }
@@ -106,11 +107,10 @@ public final class HadoopFolder implements AutoCloseable {
     }
   }
 
-  private boolean visitTable(
-      String folder, List<String> path, FolderListing.Children children, Visitor visitor) {
+  private boolean visitTable(String folder, List<String> path, Children children, Visitor visitor) {
     List<String> files =
         children.folders().contains("metadata")
-            ? listing.of(folder + "/metadata").files()
+            ? storage.childrenOf(folder + "/metadata").files()
             : List.of();
     Optional<String> current = newest(files);
     if (current.isPresent()) {
@@ -130,7 +130,7 @@ public final class HadoopFolder implements AutoCloseable {
   /** The table with this path, if there is one. */
   public Optional<TableMetadata> find(List<String> path) {
     String folder = locationOf(path) + "/metadata";
-    return newest(listing.of(folder).files())
+    return newest(storage.childrenOf(folder).files())
         .map(name -> TableMetadataParser.read(io, folder + "/" + name));
   }
 
@@ -164,7 +164,6 @@ public final class HadoopFolder implements AutoCloseable {
 
   @Override
   public void close() {
-    listing.close();
-    io.close();
+    storage.close();
   }
 }
