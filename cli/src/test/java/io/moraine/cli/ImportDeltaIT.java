@@ -287,7 +287,7 @@ class ImportDeltaIT {
     Files.writeString(log.commitFile(5), "{\"add\": ");
     assertThat(lake.refusal(DELTA)).contains("Cannot read the Delta table in");
     Files.writeString(log.commitFile(5), "\n");
-    assertThat(lake.refusal(DELTA)).contains("a commit has a line that is blank");
+    assertThat(lake.refusal(DELTA)).contains("05.json: a commit has a line that is blank");
     Files.delete(log.commitFile(3));
     assertThat(lake.refusal(DELTA)).contains("Cannot read the Delta table in", "contiguous");
   }

@@ -6,8 +6,6 @@ import io.delta.kernel.Snapshot;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.data.Row;
-import io.delta.kernel.defaults.engine.DefaultEngine;
-import io.delta.kernel.engine.Engine;
 import io.delta.kernel.exceptions.TableNotFoundException;
 import io.delta.kernel.internal.InternalScanFileUtils;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
@@ -39,20 +37,21 @@ public final class DeltaLog {
   static final String COPY = "Copy its rows with an engine that reads both formats.";
 
   private final SourceFolder folder;
-  private final Engine engine;
+  private final LogEngine engine;
   private final List<SourceFile> files = new ArrayList<>();
   private final List<Fault> faults = new ArrayList<>();
   private final Set<String> keys = new HashSet<>();
 
   private DeltaLog(SourceFolder folder) {
     this.folder = folder;
-    this.engine = DefaultEngine.create(new KernelFiles(folder));
+    this.engine = new LogEngine(new KernelFiles(folder));
   }
 
   /** Opens no data file. Throws {@link DataException} for a table that cannot be imported. */
   public static SourceTable read(SourceFolder folder) {
+    var log = new DeltaLog(folder);
     try {
-      return new DeltaLog(folder).latest();
+      return log.latest();
     } catch (DataException e) {
       throw e;
     } catch (TableNotFoundException e) {
@@ -70,9 +69,11 @@ public final class DeltaLog {
         throw storage;
       }
       throw new DataException(
-          "Cannot read the Delta table in %s: %s"
+          "Cannot read the Delta table in %s: %s%s"
               .formatted(
-                  folder.location(), reasonOf(root).replace(KernelFiles.ROOT, folder.location())));
+                  folder.location(),
+                  log.engine.fileOf(e).map(key -> key + ": ").orElse(""),
+                  reasonOf(root).replace(KernelFiles.ROOT, folder.location())));
     }
   }
 

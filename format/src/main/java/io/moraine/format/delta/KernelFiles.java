@@ -25,9 +25,15 @@ final class KernelFiles implements FileIO {
   static final String ROOT = "delta:/table";
 
   private final SourceFolder folder;
+  private String lastOpened = "";
 
   KernelFiles(SourceFolder folder) {
     this.folder = folder;
+  }
+
+  /** The key of the file that Kernel opened last. It reads one at a time. */
+  String lastOpened() {
+    return lastOpened;
   }
 
   @Override
@@ -76,7 +82,8 @@ final class KernelFiles implements FileIO {
   }
 
   private org.apache.iceberg.io.InputFile existing(String path) throws IOException {
-    var file = folder.file(keyOf(path));
+    lastOpened = keyOf(path);
+    var file = folder.file(lastOpened);
     try {
       if (file.exists()) {
         return file;
