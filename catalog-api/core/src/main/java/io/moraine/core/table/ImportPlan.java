@@ -61,7 +61,7 @@ final class ImportPlan {
   record Step(ImportItem item, UUID id, ImportOutcome outcome, boolean takesMetadata) {}
 
   /**
-   * Plans.
+   * Decides every step.
    *
    * @param probeAll reads the branch's own entries, in order
    */

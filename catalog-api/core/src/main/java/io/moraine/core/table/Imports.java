@@ -1,7 +1,6 @@
 package io.moraine.core.table;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.moraine.core.entry.Content;
 import io.moraine.core.entry.Entry;
@@ -19,28 +18,18 @@ import io.moraine.core.write.FileWorkers;
 import io.moraine.core.write.Move;
 import io.moraine.core.write.WriteContext;
 import io.moraine.format.diff.ChangeMessage;
-import io.moraine.format.metadata.ClientDeletes;
-import io.moraine.format.metadata.MetadataFile;
 import io.moraine.format.metadata.MetadataFiles;
-import io.moraine.format.metadata.TableEditor;
 import io.moraine.format.metadata.Totals;
-import io.moraine.format.transfer.Relocation;
-import io.moraine.format.transfer.Relocation.Placement;
-import io.moraine.versionstore.commit.RecordUpdate;
 import io.moraine.versionstore.encoding.Bytes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.view.ViewMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,15 +40,10 @@ public final class Imports {
   private final ImportSource source;
   private final Committer committer;
   private final Namespaces namespaces;
-  private final Tables tables;
+  private final ImportedMetadata metadata;
   private final MetadataFiles files;
   private final FileWorkers workers;
-  private final FieldIds fieldIds;
-  private final LateFiles lateFiles;
   private final Limits limits;
-
-  /** Unlike a table that a client creates, an imported one never lets clients delete. */
-  private final TableEditor editor = new TableEditor(ClientDeletes.REFUSED);
 
   public Imports(
       ImportSource source,
@@ -74,11 +58,9 @@ public final class Imports {
     this.source = source;
     this.committer = committer;
     this.namespaces = namespaces;
-    this.tables = tables;
+    this.metadata = new ImportedMetadata(source, tables, files, workers, fieldIds, lateFiles);
     this.files = files;
     this.workers = workers;
-    this.fieldIds = fieldIds;
-    this.lateFiles = lateFiles;
     this.limits = limits;
   }
 
@@ -115,12 +97,7 @@ public final class Imports {
           ImportPlan plan = plan(draft, items, probes, options);
           plan.steps()
               .forEach(step -> requireNoProblem(step.item().name(), step.outcome().problem()));
-          List<ImportPlan.Step> stored =
-              plan.steps().stream().filter(ImportPlan.Step::takesMetadata).toList();
-          Map<UUID, Content> contents = new ConcurrentHashMap<>();
-          workers
-              .map(stored, step -> store(draft, step, options, contents))
-              .forEach(marks -> marks.ifPresent(draft::updateRecord));
+          Map<UUID, Content> contents = metadata.write(draft, plan, options);
           record(draft, plan, step -> requireNonNull(contents.get(step.id())));
           List<ImportOutcome> outcomes = finish(draft, plan, items, probes, options);
           describe(draft, options);
@@ -173,48 +150,6 @@ public final class Imports {
               problem.code(), "Cannot import %s. %s".formatted(name, problem.getMessage()))
           .withHint(problem.hint());
     }
-  }
-
-  /** Writes a step's metadata, and returns the update of its field-id mark if it needs one. */
-  private Optional<RecordUpdate> store(
-      Draft draft, ImportPlan.Step step, ImportOptions options, Map<UUID, Content> contents) {
-    ImportItem item = step.item();
-    Entry before = step.outcome().before();
-    Function<@Nullable String, Placement> place =
-        kept ->
-            new Placement(
-                step.id(),
-                requireNonNullElse(kept, tables.allocate(step.outcome().name(), step.id())),
-                options.source(),
-                item.name().toString());
-    if (item.kind() == EntryKind.VIEW) {
-      String previous = before == null ? null : before.metadataLocation();
-      String folder =
-          previous == null ? null : ownFolder(files.view(previous).metadata().location());
-      ViewMetadata view = Relocation.imported(source.view(item).metadata(), place.apply(folder));
-      contents.put(step.id(), Content.Metadata.ofView(draft.wrote(files.write(view, previous))));
-      return Optional.empty();
-    }
-    MetadataFile<TableMetadata> file = source.table(item);
-    TableMetadata replaced =
-        before == null ? null : files.table(before.metadataLocation()).metadata();
-    Placement placement = place.apply(replaced == null ? null : ownFolder(replaced.location()));
-    TableMetadata table =
-        editor.adopt(
-            Relocation.imported(
-                file.metadata(), placement, item.folders(), item.lostSnapshots(), replaced),
-            step.id());
-    lateFiles.checkRegistered(draft.fence(), file);
-    contents.put(step.id(), Content.Metadata.ofTable(draft.wrote(files.write(table))));
-    // The source has given out its ids already. A merge refuses one that means two columns.
-    return replaced == null || table.lastColumnId() == replaced.lastColumnId()
-        ? Optional.empty()
-        : fieldIds.markOf(step.id()).raisedTo(table.lastColumnId());
-  }
-
-  /** Null for a folder of the source, which a table has that was registered and not imported. */
-  private @Nullable String ownFolder(String location) {
-    return source.isInWarehouse(location) ? location : null;
   }
 
   private static void record(
