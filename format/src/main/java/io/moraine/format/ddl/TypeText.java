@@ -1,5 +1,6 @@
 package io.moraine.format.ddl;
 
+import io.moraine.format.value.Decimals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +15,6 @@ public final class TypeText {
           + " struct<name: T, ...>.";
 
   private static final int MAX_DEPTH = 50;
-  private static final int MAX_PRECISION = 38;
   private static final int MICROSECOND_DIGITS = 6;
   private static final int NANOSECOND_DIGITS = 9;
 
@@ -120,9 +120,11 @@ public final class TypeText {
     int precision = syntax.number();
     int scale = syntax.take(",") ? syntax.number() : 0;
     syntax.expect(")");
-    if (precision < 1 || precision > MAX_PRECISION || scale > precision) {
+    if (precision < 1 || precision > Decimals.MAX_PRECISION || scale > precision) {
       throw syntax.invalid(
-          "a decimal has 1 to " + MAX_PRECISION + " digits, which include those after the point");
+          "a decimal has 1 to "
+              + Decimals.MAX_PRECISION
+              + " digits, which include those after the point");
     }
     return Types.DecimalType.of(precision, scale);
   }

@@ -1,18 +1,21 @@
 package io.moraine.format.folder;
 
 import io.moraine.format.rows.DataException;
+import io.moraine.format.value.Decimals;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Type.TypeID;
@@ -22,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Partition values as Hive's folders and Delta's log spell them. */
 final class PartitionText {
-  private static final int MAX_PRECISION = 38;
   private static final int LONG_PRECISION = 20;
   private static final Pattern WHOLE = Pattern.compile("[+-]?\\d+");
   private static final Pattern NUMBER =
@@ -35,7 +37,7 @@ final class PartitionText {
   private static final Pattern DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
   private static final Pattern TIME =
       Pattern.compile("\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6})?");
-  private static final Pattern WITH_OFFSET = Pattern.compile(".*T.*(Z|[+-]\\d\\d(:\\d\\d)?)");
+  private static final Pattern WITH_OFFSET = Pattern.compile("(.*T.*)(Z|[+-]\\d\\d(:?\\d\\d)?)");
   private static final Set<TypeID> TYPES =
       EnumSet.of(
           TypeID.STRING,
@@ -62,7 +64,8 @@ final class PartitionText {
       return Types.IntegerType.get();
     } else if (values.stream().allMatch(is(WHOLE, Types.LongType.get()))) {
       return Types.LongType.get();
-    } else if (values.stream().allMatch(is(WHOLE, Types.DecimalType.of(MAX_PRECISION, 0)))) {
+    } else if (values.stream()
+        .allMatch(is(WHOLE, Types.DecimalType.of(Decimals.MAX_PRECISION, 0)))) {
       int digits =
           values.stream().mapToInt(text -> new BigDecimal(text).precision()).max().orElse(0);
       return Types.DecimalType.of(Math.max(digits, LONG_PRECISION), 0);
@@ -81,6 +84,11 @@ final class PartitionText {
 
   private static Predicate<String> is(Pattern spelling, Type type) {
     return text -> spelling.matcher(text).matches() && tryParse(type, text, null) != null;
+  }
+
+  /** Whether a text would do for a {@code timestamptz}, once its zone is known. */
+  static boolean isTime(String text) {
+    return tryParse(Types.TimestampType.withZone(), text, ZoneOffset.UTC) != null;
   }
 
   /** Whether a text means a different instant in each zone. */
@@ -137,15 +145,15 @@ final class PartitionText {
   private static @Nullable Long micros(
       Types.TimestampType type, String text, @Nullable ZoneId zone) {
     String iso = DAY.matcher(text).matches() ? text + "T00:00" : text.replace(' ', 'T');
-    if (WITH_OFFSET.matcher(iso).matches()) {
-      return type.shouldAdjustToUTC()
-          ? DateTimeUtil.microsFromTimestamptz(OffsetDateTime.parse(iso))
-          : null;
+    Matcher withOffset = WITH_OFFSET.matcher(iso);
+    boolean hasOffset = withOffset.matches();
+    LocalDateTime local = LocalDateTime.parse(hasOffset ? withOffset.group(1) : iso);
+    if (!local.truncatedTo(ChronoUnit.MICROS).equals(local)) {
+      return null;
+    } else if (!type.shouldAdjustToUTC()) {
+      return hasOffset ? null : DateTimeUtil.microsFromTimestamp(local);
     }
-    LocalDateTime local = LocalDateTime.parse(iso);
-    if (!type.shouldAdjustToUTC()) {
-      return DateTimeUtil.microsFromTimestamp(local);
-    }
-    return zone == null ? null : DateTimeUtil.microsFromInstant(local.atZone(zone).toInstant());
+    ZoneId own = hasOffset ? ZoneOffset.of(withOffset.group(2)) : zone;
+    return own == null ? null : DateTimeUtil.microsFromInstant(local.atZone(own).toInstant());
   }
 }

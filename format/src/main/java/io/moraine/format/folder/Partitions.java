@@ -91,6 +91,10 @@ final class Partitions {
                   warnings.add(
                       "%s=%s is read as a number, as Spark reads it. --type %s=string keeps the zeros"
                           .formatted(name, text, name)));
+    } else if (!texts.isEmpty() && texts.stream().allMatch(PartitionText::isTime)) {
+      warnings.add(
+          "%s=%s is read as text. --type %s=timestamptz reads it as a time"
+              .formatted(name, texts.iterator().next(), name));
     }
     return type;
   }

@@ -6,6 +6,7 @@ import static org.apache.parquet.schema.Type.Repetition.REQUIRED;
 import io.moraine.format.folder.Column.Kind;
 import io.moraine.format.folder.Column.Presence;
 import io.moraine.format.rows.DataException;
+import io.moraine.format.value.Decimals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -28,7 +29,6 @@ import org.apache.parquet.schema.Type;
  * wrong is refused, with a {@link DataException}.
  */
 final class StoredColumns {
-  private static final int MAX_PRECISION = 38;
   private static final Set<LogicalTypeAnnotation> TEXTS =
       Set.of(
           LogicalTypeAnnotation.stringType(),
@@ -106,7 +106,7 @@ final class StoredColumns {
     } else if (annotation == null || annotation instanceof IntLogicalTypeAnnotation) {
       return plainType(column);
     } else if (annotation instanceof DecimalLogicalTypeAnnotation decimal
-        && decimal.getPrecision() <= MAX_PRECISION) {
+        && decimal.getPrecision() <= Decimals.MAX_PRECISION) {
       if (column.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.BINARY) {
         throw refusal(path, "holds decimals of varying length, on which Iceberg fails in Spark");
       }

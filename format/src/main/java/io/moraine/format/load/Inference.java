@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.moraine.format.input.ColumnNames;
 import io.moraine.format.input.Shape;
 import io.moraine.format.rows.DataException;
+import io.moraine.format.value.Decimals;
 import io.moraine.format.value.TypeGuess;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,7 +20,6 @@ import org.apache.iceberg.types.Types;
 
 /** Chooses the types of new columns from what all files hold in them. */
 final class Inference {
-  private static final int MAX_PRECISION = 38;
 
   private final Consumer<String> notes;
   private int lastId;
@@ -128,7 +128,7 @@ final class Inference {
       if (widest instanceof Types.DecimalType a && other instanceof Types.DecimalType b) {
         int scale = Math.max(a.scale(), b.scale());
         int whole = Math.max(a.precision() - a.scale(), b.precision() - b.scale());
-        widest = Types.DecimalType.of(Math.min(MAX_PRECISION, whole + scale), scale);
+        widest = Types.DecimalType.of(Math.min(Decimals.MAX_PRECISION, whole + scale), scale);
       } else if (isWidening(widest, other)) {
         widest = other;
         holder = next;

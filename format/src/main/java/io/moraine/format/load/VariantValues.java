@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.moraine.format.input.JsonTrees;
 import io.moraine.format.value.BadValue;
 import io.moraine.format.value.DecimalMark;
+import io.moraine.format.value.Decimals;
 import io.moraine.format.value.Spelling;
 import io.moraine.format.value.ValueParser;
 import java.math.BigDecimal;
@@ -23,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON as the value of a variant column. */
 final class VariantValues {
-  private static final int MAX_PRECISION = 38;
   private static final ValueParser DOUBLES =
       new ValueParser(Types.DoubleType.get(), new Spelling(DecimalMark.POINT, null, null));
 
@@ -79,7 +79,7 @@ final class VariantValues {
     BigDecimal number = new BigDecimal(text);
     if (number.scale() == 0 && number.unscaledValue().bitLength() < Long.SIZE) {
       return Variants.of(number.longValue());
-    } else if (Math.max(number.precision(), number.scale()) > MAX_PRECISION) {
+    } else if (Math.max(number.precision(), number.scale()) > Decimals.MAX_PRECISION) {
       throw new BadValue(BadValue.shown(text) + " has too many digits for a variant", null);
     }
     return Variants.of(number);

@@ -7,10 +7,8 @@ import org.apache.iceberg.types.Types;
 
 /** What a type needs to hold some numbers with all their digits. */
 final class NumberRange {
-  /** The most digits that fit in 64 bits, and that Iceberg has. */
+  /** The most digits that fit in 64 bits. */
   private static final int SHORT_PRECISION = 18;
-
-  private static final int MAX_PRECISION = 38;
 
   /** Spreadsheets drop the last zero of a price. */
   private static final int MIN_SCALE = 2;
@@ -58,7 +56,7 @@ final class NumberRange {
   Optional<Type> type() {
     int places = scale == 0 ? 0 : Math.max(scale, MIN_SCALE);
     int digits = wholeDigits + places;
-    boolean isExact = !needsDouble && digits <= MAX_PRECISION;
+    boolean isExact = !needsDouble && digits <= Decimals.MAX_PRECISION;
     if (isExact && scale == 0 && fitsLong) {
       return Optional.of(Types.LongType.get());
     } else if (fitsDouble && (!isExact || scale > MAX_MONEY_SCALE || (hasExponent && !fitsLong))) {
@@ -67,7 +65,7 @@ final class NumberRange {
     return isExact
         ? Optional.of(
             Types.DecimalType.of(
-                digits <= SHORT_PRECISION ? SHORT_PRECISION : MAX_PRECISION, places))
+                digits <= SHORT_PRECISION ? SHORT_PRECISION : Decimals.MAX_PRECISION, places))
         : Optional.empty();
   }
 }
