@@ -1,6 +1,7 @@
 package io.moraine.cli.migrate;
 
 import io.moraine.cli.iceberg.Identifiers;
+import io.moraine.cli.output.Output;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,15 @@ final class CatalogImportOptions {
       paramLabel = "NAME",
       description = "The namespace for tables that are in none.")
   @Nullable String defaultNamespace;
+
+  void refuseUnlessSkipped(Problems problems, Output output) {
+    if (!skipsUnreadable) {
+      problems.requireNone(
+          output,
+          ImportCommand.NOTHING_IMPORTED,
+          "--skip-unreadable leaves these out, and imports whatever else there is.");
+    }
+  }
 
   /** The path that a table or view gets here. */
   List<String> place(List<String> path) {

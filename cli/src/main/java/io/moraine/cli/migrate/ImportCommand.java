@@ -22,6 +22,7 @@ import picocli.CommandLine.Command;
       ImportDeltaCommand.class
     })
 public final class ImportCommand {
+  static final String NOTHING_IMPORTED = "Nothing was imported, because of:";
   static final String CLEAN_UP_WARNING =
       "These tables read the source's files. Turn off its snapshot expiry and garbage collection.";
 }

@@ -118,12 +118,7 @@ final class ImportIcebergCommand implements Subcommand {
         context.client().imports().run(request.apply(found).asDryRun()).entries();
     List<String> warnings = new ArrayList<>();
     List<ImportEntry> ready = check(context, found, plan, problems, warnings);
-    if (!options.skipsUnreadable) {
-      problems.requireNone(
-          output,
-          "Nothing was imported, because of:",
-          "--skip-unreadable leaves these out, and imports whatever else there is.");
-    }
+    options.refuseUnlessSkipped(problems, output);
     output.progress(options.dryRun ? "Comparing with " : "Committing to ", branch);
     ImportRequest rest = request.apply(ready);
     ImportResult result = context.client().imports().run(options.dryRun ? rest.asDryRun() : rest);

@@ -69,12 +69,7 @@ final class NessieImport {
         requireFreeNames(context, base, plan);
       }
       requireRetained(history, plan, heads, moves, context.output());
-      if (!command.options.skipsUnreadable) {
-        problems.requireNone(
-            context.output(),
-            "Nothing was imported, because of:",
-            "--skip-unreadable leaves these out, and imports whatever else there is.");
-      }
+      command.options.refuseUnlessSkipped(problems, context.output());
       List<RefMoves.Outcome> outcomes =
           command.options.dryRun
               ? heads.stream().map(head -> moves.rehearse(head, plan::makes)).toList()
@@ -139,9 +134,7 @@ final class NessieImport {
                     .whyUnusable(id)
                     .ifPresent(error -> expired.add("commit", Words.shortId(id), error)));
     expired.requireNone(
-        output,
-        "Nothing was imported, because of:",
-        "A run builds on the commits of the one before.");
+        output, ImportCommand.NOTHING_IMPORTED, "A run builds on the commits of the one before.");
   }
 
   /** The merge would find these too, but only after the commits were made. */
@@ -161,7 +154,7 @@ final class NessieImport {
                         null)));
     taken.requireNone(
         context.output(),
-        "Nothing was imported, because of:",
+        ImportCommand.NOTHING_IMPORTED,
         "Rename these here, or import on a branch that lacks them.");
   }
 

@@ -198,7 +198,7 @@ final class ColumnEdits {
     Types.NestedField field = structField(column, "set a default for");
     Literal<?> value = text == null ? null : DefaultValues.parse(field, text);
     if (value != null) {
-      DefaultValues.requireSupport(draft.current().formatVersion(), name(field));
+      Columns.requireVersion3("A default for " + name(field), draft.current().formatVersion());
     }
     update().updateColumnDefault(name(field), value).commit();
   }

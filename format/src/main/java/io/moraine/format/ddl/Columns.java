@@ -81,14 +81,21 @@ final class Columns {
   static void requireSupport(Schema schema, int formatVersion) {
     for (Types.NestedField field : TypeUtil.indexById(schema.asStruct()).values()) {
       if (field.writeDefault() != null) {
-        DefaultValues.requireSupport(formatVersion, name(schema, field));
+        requireVersion3("A default for " + name(schema, field), formatVersion);
       }
-      if (formatVersion < 3 && V3_TYPES.contains(field.type().typeId())) {
-        throw new DataException(
-            "The type %s of %s needs format version 3, and the table has version %d"
-                .formatted(field.type(), name(schema, field), formatVersion),
-            "Give --property format-version=3 first, if all your engines read that version.");
+      if (V3_TYPES.contains(field.type().typeId())) {
+        requireVersion3(
+            "The type %s of %s".formatted(field.type(), name(schema, field)), formatVersion);
       }
+    }
+  }
+
+  static void requireVersion3(String subject, int formatVersion) {
+    if (formatVersion < 3) {
+      throw new DataException(
+          "%s needs format version 3, and the table has version %d"
+              .formatted(subject, formatVersion),
+          "Give --property format-version=3 first, if all your engines read that version.");
     }
   }
 

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a column's default value. A value that the type would have to round is refused. */
 final class DefaultValues {
-  private static final int FIRST_FORMAT_VERSION = 3;
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,3})?");
   private static final Pattern BELOW_MICROSECONDS = Pattern.compile("\\.\\d{6}0*[1-9]");
@@ -37,15 +36,6 @@ final class DefaultValues {
         "'%s' cannot be the default of %s, which has the type %s"
             .formatted(text, field.name(), Columns.typeName(type)),
         example(type));
-  }
-
-  static void requireSupport(int formatVersion, String column) {
-    if (formatVersion < FIRST_FORMAT_VERSION) {
-      throw new DataException(
-          "A default for %s needs format version 3, and the table has version %d"
-              .formatted(column, formatVersion),
-          "Give --property format-version=3 first, if all your engines read that version.");
-    }
   }
 
   private static @Nullable Literal<?> literal(Type type, String text) {

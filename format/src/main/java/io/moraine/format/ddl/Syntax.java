@@ -50,7 +50,7 @@ final class Syntax {
     }
   }
 
-  boolean atEnd() {
+  private boolean atEnd() {
     skipSpace();
     return at == text.length();
   }

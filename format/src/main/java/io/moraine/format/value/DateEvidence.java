@@ -86,11 +86,10 @@ final class DateEvidence {
   }
 
   /** A type whose ISO values say nothing new. */
-  Optional<Type> covered() {
-    return Optional.of(
-        withoutOffset == null
-            ? Types.TimestampType.withZone()
-            : hasTime ? Types.TimestampType.withoutZone() : Types.DateType.get());
+  Type covered() {
+    return withoutOffset == null
+        ? Types.TimestampType.withZone()
+        : hasTime ? Types.TimestampType.withoutZone() : Types.DateType.get();
   }
 
   boolean hasTime() {

@@ -58,7 +58,7 @@ public final class Profile {
         Optional<Type> seen =
             kind == Kind.NUMBER
                 ? numbers.covered()
-                : kind == Kind.DATE ? dates.covered() : Optional.empty();
+                : kind == Kind.DATE ? Optional.of(dates.covered()) : Optional.empty();
         var spelling = new Spelling(shownMark().orElse(DecimalMark.POINT), null, null);
         familiar = seen.map(type -> new PlainValues(type, spelling, this)).orElse(null);
       }
@@ -86,7 +86,7 @@ public final class Profile {
   }
 
   /** Whether no further value can change what is concluded from it. */
-  public boolean isPlainlyText() {
+  private boolean isPlainlyText() {
     return words > ENOUGH_WORDS && words > total / 2;
   }
 
@@ -111,7 +111,7 @@ public final class Profile {
         || Moment.read(text) != null;
   }
 
-  /** Empty if no value was seen. */
+  /** Whether no value was seen. */
   public boolean isEmpty() {
     return total == 0;
   }
