@@ -53,8 +53,8 @@ public final class AccessClient {
 
   /** Removes a principal with its tokens, roles and grants, and returns it as it last stood. */
   public Principal removePrincipal(String name) {
-    return transport.send(
-        "DELETE", new Query("principals").with("principal", name), null, new TypeReference<>() {});
+    return transport.delete(
+        new Query("principals").with("principal", name), new TypeReference<>() {});
   }
 
   /** In the order of names. */
@@ -69,7 +69,7 @@ public final class AccessClient {
 
   public Principal unassignRole(String principal, String role) {
     Query query = new Query("role-assignments").with("principal", principal).with("role", role);
-    return transport.send("DELETE", query, null, new TypeReference<>() {});
+    return transport.delete(query, new TypeReference<>() {});
   }
 
   /** Only this reply has the token's secret. */
@@ -85,8 +85,7 @@ public final class AccessClient {
 
   /** Ends a token and the access tokens made from it, and returns it as it last stood. */
   public Token revokeToken(long id) {
-    return transport.send(
-        "DELETE", new Query("tokens").with("id", id), null, new TypeReference<>() {});
+    return transport.delete(new Query("tokens").with("id", id), new TypeReference<>() {});
   }
 
   /** Gives a grant. If the subject already has the same, that one is returned. */
@@ -102,8 +101,7 @@ public final class AccessClient {
   }
 
   public Grant revokeGrant(long id) {
-    return transport.send(
-        "DELETE", new Query("grants").with("id", id), null, new TypeReference<>() {});
+    return transport.delete(new Query("grants").with("id", id), new TypeReference<>() {});
   }
 
   /** The newest first. */

@@ -154,8 +154,8 @@ public final class MoraineClient {
 
   /** Removes a branch's own lifetime. One that the policy gives it then applies. */
   public Ref unsetLifetime(String branch) {
-    return transport.send(
-        "DELETE", new Query("lifetimes").with("branch", branch), null, new TypeReference<>() {});
+    return transport.delete(
+        new Query("lifetimes").with("branch", branch), new TypeReference<>() {});
   }
 
   /** Brings back a deleted branch or tag, or fails with {@code PAST_RETENTION}. */
@@ -178,7 +178,7 @@ public final class MoraineClient {
   public Ref deleteRef(RefType type, String name, @Nullable String expected) {
     Query query =
         new Query("refs").with("name", name).with("type", text(type)).with("expected", expected);
-    return transport.send("DELETE", query, null, new TypeReference<>() {});
+    return transport.delete(query, new TypeReference<>() {});
   }
 
   public ReflogEntry reset(ResetRequest request) {
@@ -196,8 +196,7 @@ public final class MoraineClient {
 
   /** A revision's history, the newest first; no commit comes before one of its children. */
   public Page<Commit> log(String revision, PageRequest page) {
-    return transport.get(
-        new Query("log").with("rev", revision).with(page), new TypeReference<>() {});
+    return log(LogRequest.of(revision), page);
   }
 
   /** A page may be short or empty, and still not be the last. */
@@ -221,9 +220,7 @@ public final class MoraineClient {
 
   /** The commits that changed one table or view, across its renames. */
   public Page<Commit> tableLog(String revision, String table, PageRequest page) {
-    return transport.get(
-        new Query("log").with("rev", revision).with("table", table).with(page),
-        new TypeReference<>() {});
+    return log(LogRequest.of(revision).withTable(table), page);
   }
 
   public Comparison compare(String from, String to) {
@@ -233,15 +230,12 @@ public final class MoraineClient {
 
   /** All namespaces, then all tables and views. */
   public Page<Entry> entries(String revision, PageRequest page) {
-    return transport.get(
-        new Query("entries").with("rev", revision).with(page), new TypeReference<>() {});
+    return entries(EntriesRequest.of(revision), page);
   }
 
   /** All that is inside a namespace, at any depth. */
   public Page<Entry> entries(String revision, String namespace, PageRequest page) {
-    return transport.get(
-        new Query("entries").with("rev", revision).with("namespace", namespace).with(page),
-        new TypeReference<>() {});
+    return entries(EntriesRequest.of(revision).withNamespace(namespace), page);
   }
 
   /** A page of a search may be short or empty, and still not be the last. */

@@ -58,7 +58,12 @@ final class Transport {
     return send("POST", new Query(route), body, replyType);
   }
 
-  <T> T send(String method, Query query, @Nullable Object body, TypeReference<T> replyType) {
+  <T> T delete(Query query, TypeReference<T> replyType) {
+    return send("DELETE", query, null, replyType);
+  }
+
+  private <T> T send(
+      String method, Query query, @Nullable Object body, TypeReference<T> replyType) {
     byte[] request = encode(body);
     HttpURLConnection connection = connect(method, query, request.length);
     int status;

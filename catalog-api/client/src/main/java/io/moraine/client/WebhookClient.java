@@ -28,8 +28,7 @@ public final class WebhookClient {
 
   /** Removes a webhook with all that it has not yet been sent, and returns it as it last stood. */
   public Webhook remove(String name) {
-    return transport.send(
-        "DELETE", new Query("webhooks").with("webhook", name), null, new TypeReference<>() {});
+    return transport.delete(new Query("webhooks").with("webhook", name), new TypeReference<>() {});
   }
 
   /** The events that a webhook was sent, the latest attempt first. */

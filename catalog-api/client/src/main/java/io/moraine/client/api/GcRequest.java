@@ -1,8 +1,5 @@
 package io.moraine.client.api;
 
-import static java.util.Objects.requireNonNullElse;
-
-import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +28,8 @@ public record GcRequest(
   }
 
   public GcRequest withRetain(String pattern, String duration) {
-    Map<String, String> more = new LinkedHashMap<>(requireNonNullElse(retainByRef, Map.of()));
-    more.put(pattern, duration);
-    return new GcRequest(retain, more, grace, dryRun, takeOver);
+    return new GcRequest(
+        retain, Copies.with(retainByRef, pattern, duration), grace, dryRun, takeOver);
   }
 
   public GcRequest withGrace(String duration) {
