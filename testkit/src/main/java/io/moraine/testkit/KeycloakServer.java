@@ -3,8 +3,6 @@ package io.moraine.testkit;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,10 +27,7 @@ public final class KeycloakServer implements AutoCloseable {
       Path home = installed();
       Files.writeString(
           Files.createDirectories(home.resolve("data/import")).resolve("realm.json"), realmJson);
-      int port;
-      try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-        port = probe.getLocalPort();
-      }
+      int port = Ports.free();
       String base = "http://127.0.0.1:" + port;
       List<String> command =
           List.of(

@@ -24,7 +24,6 @@ import java.util.regex.Pattern;
  * }</pre>
  */
 public final class MoraineServer implements AutoCloseable {
-  private static final String JAR = "catalog-api/server/target/quarkus-app/quarkus-run.jar";
   private static final Pattern READY = Pattern.compile("Moraine is listening on (http\\S+)\\R");
 
   /** With {@code -Dtest.postgres=true}, the database that stands in for each data folder. */
@@ -180,7 +179,7 @@ public final class MoraineServer implements AutoCloseable {
     }
 
     private ChildProcess launch(int listenPort) {
-      Path jar = Project.root().resolve(JAR);
+      Path jar = PackagedProgram.SERVER.jar();
       if (!Files.exists(jar)) {
         throw new IllegalStateException(jar + " is missing; `./mvnw package` builds it");
       }

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -40,7 +38,7 @@ public final class PostgresServer implements AutoCloseable {
 
   private PostgresServer() throws IOException {
     programs = requireNonNull(Programs.require("postgres").toRealPath().getParent());
-    port = freePort();
+    port = Ports.free();
     folder = Files.createTempDirectory("moraine-postgres");
     boolean isRoot = Files.getAttribute(folder, "unix:uid").equals(0);
     asOwner = isRoot ? asNobody() : List.of();
@@ -94,8 +92,7 @@ public final class PostgresServer implements AutoCloseable {
     probe.addAll(List.of("test", "-x", programs.resolve("postgres").toString()));
     if (ChildProcess.run(probe, Map.of()).code() != 0) {
       // The checkout is below root's home. A copy would not do, as the programs name their time
-      // zones
-      // by full path. So they keep the right to read, and no other.
+      // zones by full path. So they keep the right to read, and no other.
       prefix.addAll(
           List.of(
               "--securebits=+no_setuid_fixup",
@@ -218,15 +215,8 @@ public final class PostgresServer implements AutoCloseable {
   private static String run(List<String> command) {
     Exit exit = ChildProcess.run(command, Map.of("PGPASSWORD", PASSWORD));
     if (exit.code() != 0) {
-      throw new IllegalStateException(
-          "%s failed:\n%s%s".formatted(command, exit.out(), exit.err()));
+      throw new IllegalStateException("%s failed:\n%s".formatted(command, exit.output()));
     }
     return exit.out();
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 }

@@ -40,7 +40,7 @@ public record SelfSigned(Path certificate, Path key) {
                 PASSWORD),
             Map.of());
     if (made.code() != 0) {
-      throw new IllegalStateException(made.out() + made.err());
+      throw new IllegalStateException(made.output());
     }
     try {
       KeyStore keys = KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray());
