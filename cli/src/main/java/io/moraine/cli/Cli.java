@@ -70,7 +70,7 @@ final class Cli {
         new Context(options, environment, output, () -> CommandTree.complete().getCommandSpec());
     if (parser.isVersionHelpRequested()) {
       String version = requireNonNullElse(Cli.class.getPackage().getImplementationVersion(), "dev");
-      output.result(Map.of("version", version), () -> output.line("moraine ", version));
+      output.resultLine(Map.of("version", version), "moraine ", version);
     } else if (path.stream().noneMatch(CommandLine::isUsageHelpRequested)
         && invoked.getCommand() instanceof Subcommand command) {
       try {

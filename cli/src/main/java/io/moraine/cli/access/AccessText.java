@@ -5,32 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import io.moraine.cli.command.Failure;
 import io.moraine.cli.output.Grid;
 import io.moraine.cli.output.Output;
+import io.moraine.cli.output.Words;
 import io.moraine.client.api.Grant;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** How the values of these commands are read and shown. */
 final class AccessText {
   private AccessText() {}
-
-  static String word(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT);
-  }
-
-  static <E extends Enum<E>> E oneOf(String what, String typed, E[] known) {
-    return Stream.of(known)
-        .filter(constant -> word(constant).equals(typed))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                Failure.usage(
-                    "Unknown %s '%s'".formatted(what, typed),
-                    "Known are: "
-                        + Stream.of(known).map(AccessText::word).collect(Collectors.joining(", "))
-                        + "."));
-  }
 
   /** The text is not repeated, as it may be a token's secret in place of its id. */
   static long id(String typed, String list) {
@@ -46,7 +27,7 @@ final class AccessText {
 
   /** Such as "write on etl/* in sales". */
   static String of(Grant grant) {
-    return word(grant.privilege())
+    return Words.constant(grant.privilege())
         + " on "
         + grant.refs()
         + (grant.namespace() == null ? "" : " in " + grant.namespace());
@@ -63,7 +44,7 @@ final class AccessText {
             grid.row(
                 grant.id(),
                 subject(grant),
-                word(grant.privilege()),
+                Words.constant(grant.privilege()),
                 grant.refs(),
                 requireNonNullElse(grant.namespace(), "(all)")));
     output.lines(grid.lines());

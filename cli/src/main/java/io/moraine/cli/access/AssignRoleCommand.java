@@ -23,8 +23,10 @@ final class AssignRoleCommand implements Subcommand {
 
     context
         .output()
-        .result(
+        .resultLine(
             context.client().access().assignRole(principal, role),
-            () -> context.output().line(principal, " has the role ", role));
+            principal,
+            " has the role ",
+            role);
   }
 }

@@ -2,6 +2,7 @@ package io.moraine.cli.access;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.moraine.cli.command.Choices;
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.DurationText;
 import io.moraine.cli.command.Failure;
@@ -78,7 +79,7 @@ public final class AuditLogCommand implements Subcommand {
 
     var filter =
         new AuditFilter(
-            kind == null ? null : AccessText.oneOf("kind", kind, AuditKind.values()),
+            kind == null ? null : Choices.oneOf("kind", kind, AuditKind.values()),
             principal,
             action,
             requestId,
@@ -95,7 +96,7 @@ public final class AuditLogCommand implements Subcommand {
     return Line.of(
         Style.FAINT.of(Words.time(event.time())),
         " ",
-        style.of(AccessText.word(event.kind())),
+        style.of(Words.constant(event.kind())),
         " ",
         requireNonNullElse(event.principal(), "-"),
         " ",

@@ -2,6 +2,7 @@ package io.moraine.cli.access;
 
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Subcommand;
+import io.moraine.cli.output.Words;
 import io.moraine.client.api.Principal;
 import io.moraine.client.api.PrincipalKind;
 import picocli.CommandLine.Command;
@@ -33,11 +34,6 @@ final class CreatePrincipalCommand implements Subcommand {
             .createPrincipal(name, isUser ? PrincipalKind.USER : PrincipalKind.SERVICE);
     context
         .output()
-        .result(
-            created,
-            () ->
-                context
-                    .output()
-                    .line("Created the ", AccessText.word(created.kind()), " ", created.name()));
+        .resultLine(created, "Created the ", Words.constant(created.kind()), " ", created.name());
   }
 }

@@ -1,5 +1,6 @@
 package io.moraine.cli.access;
 
+import io.moraine.cli.command.Choices;
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Failure;
 import io.moraine.cli.command.Subcommand;
@@ -63,23 +64,19 @@ final class GiveGrantCommand implements Subcommand {
         new GrantRequest(
             principal,
             role,
-            AccessText.oneOf("privilege", privilege, Privilege.values()),
+            Choices.oneOf("privilege", privilege, Privilege.values()),
             refs,
             namespace);
     Grant grant = context.client().access().grant(request);
     context
         .output()
-        .result(
+        .resultLine(
             grant,
-            () ->
-                context
-                    .output()
-                    .line(
-                        "Grant ",
-                        grant.id(),
-                        ": ",
-                        AccessText.subject(grant),
-                        " has ",
-                        AccessText.of(grant)));
+            "Grant ",
+            grant.id(),
+            ": ",
+            AccessText.subject(grant),
+            " has ",
+            AccessText.of(grant));
   }
 }

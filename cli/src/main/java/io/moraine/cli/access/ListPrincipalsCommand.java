@@ -26,7 +26,7 @@ final class ListPrincipalsCommand implements Subcommand {
         principal ->
             grid.row(
                 principal.name(),
-                AccessText.word(principal.kind()),
+                Words.constant(principal.kind()),
                 Words.time(principal.time()),
                 String.join(", ", principal.roles())));
     context.output().result(principals, () -> context.output().lines(grid.lines()));

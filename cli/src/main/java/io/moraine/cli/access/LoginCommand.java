@@ -73,7 +73,7 @@ public final class LoginCommand implements Subcommand {
     }
     Login login =
         server.mode() == AuthMode.OIDC && !withToken
-            ? new DeviceFlow(Credentials.providerCalls(trust), output).signIn(server)
+            ? new DeviceFlow(new OidcCalls(trust.orElse(null)), output).signIn(server)
             : Login.of(typedToken());
     try {
       client.token(login.token());
@@ -87,11 +87,8 @@ public final class LoginCommand implements Subcommand {
         .save(
             login.trusting(
                 caFile.map(file -> Path.of(file).toAbsolutePath().toString()).orElse(null)));
-    output.result(
-        identity,
-        () ->
-            output.line(
-                "Signed in to ", context.url(), " as ", String.valueOf(identity.principal())));
+    output.resultLine(
+        identity, "Signed in to ", context.url(), " as ", String.valueOf(identity.principal()));
     if (context.environment().get("MORAINE_TOKEN").isPresent()) {
       output.warning("MORAINE_TOKEN is set, and is used in place of this login.");
     }

@@ -33,14 +33,10 @@ public final class LogoutCommand implements Subcommand {
     login.ifPresent(ended -> revoke(ended, context));
     context
         .output()
-        .result(
+        .resultLine(
             Map.of("signedOut", login.isPresent()),
-            () ->
-                context
-                    .output()
-                    .line(
-                        login.isPresent() ? "Signed out of " : "You were not signed in to ",
-                        context.url()));
+            login.isPresent() ? "Signed out of " : "You were not signed in to ",
+            context.url());
   }
 
   private static void revoke(Login login, Context context) {
@@ -57,7 +53,7 @@ public final class LogoutCommand implements Subcommand {
               .get("MORAINE_CA_FILE")
               .or(() -> Optional.ofNullable(login.caFile()));
       JsonNode reply =
-          Credentials.providerCalls(caFile.map(Credentials::trustIn))
+          new OidcCalls(caFile.map(Credentials::trustIn).orElse(null))
               .post(
                   endpoint,
                   Map.of(

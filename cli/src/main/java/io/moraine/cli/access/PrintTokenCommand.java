@@ -18,6 +18,6 @@ final class PrintTokenCommand implements Subcommand {
   public void run(Context context) {
 
     String token = context.credentials().newestToken();
-    context.output().result(Map.of("token", token), () -> context.output().line(token));
+    context.output().resultLine(Map.of("token", token), token);
   }
 }

@@ -2,6 +2,7 @@ package io.moraine.cli.access;
 
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Subcommand;
+import io.moraine.cli.output.Words;
 import io.moraine.client.api.Principal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -23,11 +24,6 @@ final class RemovePrincipalCommand implements Subcommand {
     Principal removed = context.client().access().removePrincipal(name);
     context
         .output()
-        .result(
-            removed,
-            () ->
-                context
-                    .output()
-                    .line("Removed the ", AccessText.word(removed.kind()), " ", removed.name()));
+        .resultLine(removed, "Removed the ", Words.constant(removed.kind()), " ", removed.name());
   }
 }

@@ -23,11 +23,6 @@ final class RevokeGrantCommand implements Subcommand {
     Grant grant = context.client().access().revokeGrant(number);
     context
         .output()
-        .result(
-            grant,
-            () ->
-                context
-                    .output()
-                    .line("Revoked ", AccessText.of(grant), " from ", AccessText.subject(grant)));
+        .resultLine(grant, "Revoked ", AccessText.of(grant), " from ", AccessText.subject(grant));
   }
 }

@@ -23,9 +23,6 @@ final class RevokeTokenCommand implements Subcommand {
     Token revoked = context.client().access().revokeToken(number);
     context
         .output()
-        .result(
-            revoked,
-            () ->
-                context.output().line("Revoked token ", revoked.id(), " of ", revoked.principal()));
+        .resultLine(revoked, "Revoked token ", revoked.id(), " of ", revoked.principal());
   }
 }

@@ -23,8 +23,11 @@ final class UnassignRoleCommand implements Subcommand {
 
     context
         .output()
-        .result(
+        .resultLine(
             context.client().access().unassignRole(principal, role),
-            () -> context.output().line("Took the role ", role, " from ", principal));
+            "Took the role ",
+            role,
+            " from ",
+            principal);
   }
 }

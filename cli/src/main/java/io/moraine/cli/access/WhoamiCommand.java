@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.cli.output.Output;
+import io.moraine.cli.output.Words;
 import io.moraine.client.api.Identity;
 import picocli.CommandLine.Command;
 
@@ -33,7 +34,7 @@ public final class WhoamiCommand implements Subcommand {
     output.line(
         principal,
         " (",
-        AccessText.word(requireNonNull(identity.kind())),
+        Words.constant(requireNonNull(identity.kind())),
         identity.administrator() ? ", administrator)" : ")");
     if (!identity.roles().isEmpty()) {
       output.line("Roles: ", String.join(", ", identity.roles()));

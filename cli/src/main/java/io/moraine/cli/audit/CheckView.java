@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.moraine.cli.output.Grid;
 import io.moraine.cli.output.Line;
+import io.moraine.cli.output.Output;
 import io.moraine.cli.output.Style;
 import io.moraine.cli.output.Words;
 import io.moraine.client.api.ApiJson;
@@ -11,7 +12,6 @@ import io.moraine.client.api.CheckResult;
 import io.moraine.client.api.CheckStatus;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +22,11 @@ public final class CheckView {
   private static final int MAX_COLUMNS = 10;
 
   private CheckView() {}
+
+  public static void print(List<CheckResult> checks, Output output) {
+    output.line("Checks: ", summary(checks));
+    output.lines(lines(checks));
+  }
 
   /** A line for each, and then the sample rows of those that failed. */
   public static List<Line> lines(List<CheckResult> checks) {
@@ -101,6 +106,6 @@ public final class CheckView {
           case PENDING -> Style.WARNING;
           case SKIPPED -> Style.FAINT;
         };
-    return style.of(status.name().toLowerCase(Locale.ROOT));
+    return style.of(Words.constant(status));
   }
 }

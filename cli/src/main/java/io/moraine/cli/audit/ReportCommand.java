@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
       "moraine check report dbt --preview 3f2a9c1b7d4e --passed",
       "moraine check report dbt --preview 3f2a9c1b7d4e --failed -m '3 twins'"
     })
-public final class ReportCommand implements Subcommand {
+final class ReportCommand implements Subcommand {
   @Parameters(paramLabel = "NAME")
   String name = "";
 
@@ -71,10 +71,6 @@ public final class ReportCommand implements Subcommand {
                     null,
                     link,
                     null));
-    context
-        .output()
-        .result(
-            result,
-            () -> context.output().line("Recorded that ", name, passed ? " passed" : " failed"));
+    context.output().resultLine(result, "Recorded that ", name, passed ? " passed" : " failed");
   }
 }

@@ -74,10 +74,6 @@ public final class Credentials {
     }
   }
 
-  public static OidcCalls providerCalls(Optional<Trust> trust) {
-    return new OidcCalls(trust.orElse(null));
-  }
-
   private Login renewed(Login old) {
     OidcProvider provider = old.provider();
     String refreshToken = old.refreshToken();
@@ -88,7 +84,7 @@ public final class Credentials {
       return old;
     }
     JsonNode reply =
-        providerCalls(trust())
+        new OidcCalls(trust().orElse(null))
             .post(
                 provider.tokenEndpoint(),
                 Map.of(

@@ -27,7 +27,7 @@ public final class OidcCalls {
 
   private final @Nullable Trust trust;
 
-  OidcCalls(@Nullable Trust trust) {
+  public OidcCalls(@Nullable Trust trust) {
     this.trust = trust;
   }
 

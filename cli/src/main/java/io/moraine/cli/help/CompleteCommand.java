@@ -1,5 +1,6 @@
 package io.moraine.cli.help;
 
+import io.moraine.cli.command.Choices;
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.GlobalOptions;
 import io.moraine.cli.command.Subcommand;
@@ -7,10 +8,12 @@ import io.moraine.client.MoraineClient;
 import io.moraine.client.MoraineException;
 import io.moraine.client.api.Column;
 import io.moraine.client.api.Entry;
+import io.moraine.client.api.IsolationLevel;
 import io.moraine.client.api.JobState;
 import io.moraine.client.api.Page;
 import io.moraine.client.api.PageRequest;
 import io.moraine.client.api.Principal;
+import io.moraine.client.api.Privilege;
 import io.moraine.client.api.Ref;
 import io.moraine.client.api.RefType;
 import io.moraine.client.api.Role;
@@ -126,7 +129,7 @@ public final class CompleteCommand implements Subcommand {
           arguments.isEmpty()
               ? List.of()
               : ask(context, client -> columns(client, arguments.get(0), context));
-      case "PRIVILEGE" -> List.of("read", "write", "merge", "report", "admin");
+      case "PRIVILEGE" -> Choices.words(Privilege.values());
       case "PRINCIPAL" ->
           ask(
               context,
@@ -134,9 +137,9 @@ public final class CompleteCommand implements Subcommand {
       case "ROLE" ->
           ask(context, client -> MoraineClient.all(client.access()::roles).map(Role::name));
       case "SHELL" -> CompletionCommand.SHELLS;
-      case "LEVEL" -> List.of("snapshot", "partition", "table");
+      case "LEVEL" -> Choices.words(IsolationLevel.values());
       case "STRATEGY" -> List.of("binpack", "sort", "zorder");
-      case "STATE" -> Stream.of(JobState.values()).map(JobState::word).toList();
+      case "STATE" -> Choices.words(JobState.values());
       case "BRANCH" -> ask(context, client -> refs(page -> client.refs(RefType.BRANCH, page)));
       case "TAG" -> ask(context, client -> refs(page -> client.refs(RefType.TAG, page)));
       case "REV", "REF", "SOURCE", "FROM", "TO", "ONTO" ->

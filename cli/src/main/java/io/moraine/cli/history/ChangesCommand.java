@@ -42,10 +42,7 @@ public final class ChangesCommand implements Subcommand {
   @Override
   public void run(Context context) {
     options.check(context.output(), stat);
-    Range range =
-        Range.parse(from, context)
-            .filter(parsed -> to == null)
-            .orElseGet(() -> new Range(context.revision(from), context.revision(to), false));
+    Range range = Range.of(from, to, context);
     ChangeFeed.show(context, FirstParents.of(range, context), table, options, stat);
   }
 }

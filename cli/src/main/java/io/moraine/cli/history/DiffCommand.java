@@ -64,10 +64,7 @@ public final class DiffCommand implements Subcommand {
       throw Failure.usage(
           "--key, --no-key, --format, --output and -n apply to rows", "Add --rows.");
     }
-    Range range =
-        Range.parse(from, context)
-            .filter(parsed -> to == null)
-            .orElseGet(() -> new Range(context.revision(from), context.revision(to), false));
+    Range range = Range.of(from, to, context);
     if (range.fromMergeBase()) {
       range = fromMergeBase(range, context);
     }

@@ -25,7 +25,7 @@ public final class DiffView {
   /** One line for each. */
   public static List<Line> summary(List<EntryDiff> diffs) {
     Grid grid = new Grid().indented(2);
-    diffs.forEach(diff -> grid.row(verb(diff), diff.kind(), name(diff), gist(diff)));
+    diffs.forEach(diff -> grid.row(verb(diff.change()), diff.kind(), name(diff), gist(diff)));
     return grid.lines();
   }
 
@@ -36,7 +36,7 @@ public final class DiffView {
       if (!lines.isEmpty()) {
         lines.add(Line.EMPTY);
       }
-      lines.add(Line.of(verb(diff), " ", diff.kind(), " ", Style.STRONG.of(name(diff))));
+      lines.add(Line.of(verb(diff.change()), " ", diff.kind(), " ", Style.STRONG.of(name(diff))));
       Grid grid = new Grid().indented(2);
       DataChange data = diff.data();
       if (data != null) {
@@ -52,14 +52,15 @@ public final class DiffView {
     return lines;
   }
 
-  private static Line verb(EntryDiff diff) {
+  /** What happened to an entry, such as {@code added}, in its colour. */
+  public static Line verb(String change) {
     Style style =
-        switch (diff.change()) {
+        switch (change) {
           case "added" -> Style.ADDED;
           case "dropped" -> Style.REMOVED;
           default -> Style.CHANGED;
         };
-    return style.of(diff.change());
+    return style.of(change);
   }
 
   private static String name(EntryDiff diff) {

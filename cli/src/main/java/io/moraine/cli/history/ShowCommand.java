@@ -71,8 +71,7 @@ public final class ShowCommand implements Subcommand {
     }
     if (!checks.isEmpty()) {
       output.line();
-      output.line("Checks: ", CheckView.summary(checks));
-      output.lines(CheckView.lines(checks));
+      CheckView.print(checks, output);
     }
     if (changes == null) {
       output.line();

@@ -28,6 +28,6 @@ final class CancelCommand implements Subcommand {
         job.state() == JobState.CANCELLED
             ? Line.of("Cancelled job ", job.id(), ": ", JobView.title(job))
             : Line.of("Job ", job.id(), " has already ended: ", JobView.state(job));
-    context.output().result(job, () -> context.output().line(text));
+    context.output().resultLine(job, text);
   }
 }

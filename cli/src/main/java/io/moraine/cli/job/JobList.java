@@ -1,5 +1,6 @@
 package io.moraine.cli.job;
 
+import io.moraine.cli.command.Choices;
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Failure;
 import io.moraine.cli.output.Grid;
@@ -11,8 +12,6 @@ import io.moraine.client.api.Job;
 import io.moraine.client.api.JobState;
 import io.moraine.client.api.PageRequest;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -44,7 +43,7 @@ final class JobList {
     if (count < 0) {
       throw Failure.usage("-n cannot be negative", "Give the number of jobs to show.");
     }
-    JobState wanted = state == null ? null : stateNamed(state);
+    JobState wanted = state == null ? null : Choices.oneOf("state", state, JobState.values());
     int pageSize = Math.max(1, Math.min(count, MAX_PAGE));
     List<Job> jobs =
         MoraineClient.<Job>all(
@@ -56,15 +55,6 @@ final class JobList {
             .limit(count)
             .toList();
     context.output().result(jobs, () -> print(jobs, context.output()));
-  }
-
-  private static JobState stateNamed(String word) {
-    List<String> words = Stream.of(JobState.values()).map(JobState::word).toList();
-    if (!words.contains(word)) {
-      throw Failure.usage(
-          "Unknown state '" + word + "'", "Known are: " + String.join(", ", words) + ".");
-    }
-    return JobState.valueOf(word.toUpperCase(Locale.ROOT));
   }
 
   private static void print(List<Job> jobs, Output output) {

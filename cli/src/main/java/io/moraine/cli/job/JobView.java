@@ -19,8 +19,6 @@ import java.util.stream.Stream;
 
 /** A job's state and facts as text. */
 final class JobView {
-  private static final int BAR_CELLS = 20;
-
   private JobView() {}
 
   /** Such as "compact sales.orders on main (dry run)". */
@@ -54,9 +52,7 @@ final class JobView {
     if (total == null || total <= 0) {
       return start + progress(progress);
     }
-    int filled = (int) (BAR_CELLS * Math.min(1, (double) progress.done() / total));
-    return "%s[%s%s] %s"
-        .formatted(start, "#".repeat(filled), " ".repeat(BAR_CELLS - filled), progress(progress));
+    return start + Words.bar((double) progress.done() / total) + " " + progress(progress);
   }
 
   static String progress(JobProgress progress) {

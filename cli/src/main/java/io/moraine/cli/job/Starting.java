@@ -23,7 +23,7 @@ final class Starting {
     if (detach) {
       Job job = request.apply(client);
       job.warnings().forEach(output::warning);
-      output.result(job, () -> output.line(job.id()));
+      output.resultLine(job, job.id());
       return;
     }
     try (var onSignal = new CancelOnSignal(context)) {

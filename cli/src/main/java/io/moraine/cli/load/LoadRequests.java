@@ -2,7 +2,9 @@ package io.moraine.cli.load;
 
 import static java.util.Objects.requireNonNull;
 
+import io.moraine.cli.command.Choices;
 import io.moraine.cli.command.Failure;
+import io.moraine.cli.output.Words;
 import io.moraine.format.input.InputFormat;
 import io.moraine.format.input.ReadOptions;
 import io.moraine.format.load.LoadRequest;
@@ -15,11 +17,9 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -82,25 +82,19 @@ final class LoadRequests {
         flags);
   }
 
-  static String spelled(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
-  }
-
   private static <E extends Enum<E>> @Nullable E choice(
       String flag, @Nullable String text, E[] choices) {
     if (text == null) {
       return null;
     }
     return Stream.of(choices)
-        .filter(choice -> spelled(choice).equalsIgnoreCase(text))
+        .filter(choice -> Words.constant(choice).equalsIgnoreCase(text))
         .findFirst()
         .orElseThrow(
             () ->
                 Failure.usage(
                     "%s cannot be %s".formatted(flag, text),
-                    Stream.of(choices)
-                        .map(LoadRequests::spelled)
-                        .collect(Collectors.joining(", ", "It is one of ", "."))));
+                    "It is one of " + String.join(", ", Choices.words(choices)) + "."));
   }
 
   private static <T> @Nullable T named(

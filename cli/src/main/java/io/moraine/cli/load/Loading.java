@@ -96,7 +96,7 @@ final class Loading {
         branch,
         SnapshotCommits.find(context.client(), branch, table, snapshot),
         snapshot,
-        LoadRequests.spelled(mode),
+        Words.constant(mode),
         result.isNewTable(),
         result.rows(),
         Long.parseLong(

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 /** Shows on a terminal how far a load is, a few times a second. */
 final class ProgressLine implements Progress {
   private static final long INTERVAL_NANOS = Duration.ofMillis(200).toNanos();
-  private static final int BAR_CELLS = 20;
 
   private final Output output;
   private long shownAt = System.nanoTime();
@@ -27,14 +26,7 @@ final class ProgressLine implements Progress {
     }
     shown = stage;
     shownAt = now;
-    int filled = (int) (share * BAR_CELLS);
-    String bar =
-        " ["
-            + "#".repeat(filled)
-            + " ".repeat(BAR_CELLS - filled)
-            + "] "
-            + (int) (share * 100)
-            + "%";
+    String bar = " " + Words.bar(share) + " " + (int) (share * 100) + "%";
     output.progress(
         switch (stage) {
           case SURVEYING -> "Finding types" + bar;

@@ -112,8 +112,7 @@ public final class AuditCommand implements Subcommand {
     if (audit.checks().isEmpty()) {
       output.warning("The policy has no checks for ", checking.branch());
     } else {
-      output.line("Checks: ", CheckView.summary(audit.checks()));
-      output.lines(CheckView.lines(audit.checks()));
+      CheckView.print(audit.checks(), output);
     }
     checking.nextSteps(audit.preview(), audit.checks()).forEach(output::hint);
   }

@@ -7,6 +7,7 @@ import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Failure;
 import io.moraine.cli.command.OverrideOption;
 import io.moraine.cli.history.CommitView;
+import io.moraine.cli.history.DiffView;
 import io.moraine.cli.output.Grid;
 import io.moraine.cli.output.Line;
 import io.moraine.cli.output.Style;
@@ -75,8 +76,7 @@ final class MergeReport {
     context.output().lines(entries(result.entries()).lines());
     List<CheckResult> checks = result.checks();
     if (checks != null) {
-      context.output().line("Checks: ", CheckView.summary(checks));
-      context.output().lines(CheckView.lines(checks));
+      CheckView.print(checks, context.output());
       if (checks.stream().anyMatch(check -> check.status().blocks())) {
         context.output().warning("The checks are overridden: ", String.valueOf(override.reason()));
       }
@@ -99,7 +99,7 @@ final class MergeReport {
     Grid grid = new Grid().indented(2);
     for (MergedEntry entry : entries) {
       String previous = entry.previousName() == null ? "" : entry.previousName() + " -> ";
-      grid.row(action(entry.action()), entry.kind(), previous + entry.name());
+      grid.row(DiffView.verb(entry.action()), entry.kind(), previous + entry.name());
       for (Commit commit : entry.discarded()) {
         grid.row("", "", Line.of(Style.REMOVED.of("discards "), CommitView.summary(commit)));
       }
@@ -109,14 +109,6 @@ final class MergeReport {
       }
     }
     return grid;
-  }
-
-  private static Line action(String action) {
-    return switch (action) {
-      case "added" -> Style.ADDED.of(action);
-      case "dropped" -> Style.REMOVED.of(action);
-      default -> Style.CHANGED.of(action);
-    };
   }
 
   private List<Line> refusal(List<Conflict> conflicts, List<MergedEntry> clean) {

@@ -3,6 +3,7 @@ package io.moraine.cli.namespace;
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.client.MoraineClient;
+import io.moraine.client.api.EntriesRequest;
 import io.moraine.client.api.Entry;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,15 +23,10 @@ final class ListCommand implements Subcommand {
   @Override
   public void run(Context context) {
     MoraineClient client = context.client();
-    String revision = context.currentRef().name();
-    String within = namespace;
+    var request = new EntriesRequest(context.currentRef().name(), namespace, null, null);
     // Namespaces come first, so no page that holds only tables is fetched.
     Stream<Entry> namespaces =
-        MoraineClient.<Entry>all(
-                page ->
-                    within == null
-                        ? client.entries(revision, page)
-                        : client.entries(revision, within, page))
+        MoraineClient.<Entry>all(page -> client.entries(request, page))
             .takeWhile(entry -> entry.kind().equals("namespace"));
     context.output().results(namespaces, entry -> context.output().line(entry.name()));
   }

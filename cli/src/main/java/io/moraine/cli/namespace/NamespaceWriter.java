@@ -116,7 +116,7 @@ final class NamespaceWriter {
         new StorageOptions(),
         session -> {
           LakeCatalog catalog = session.writer(message.text());
-          CommitReport.of(
+          CommitReport.writeAndPrint(
               context, DottedName.join(List.of(name.levels())), () -> work.test(catalog, name));
         });
   }

@@ -52,6 +52,11 @@ public final class Output {
     }
   }
 
+  /** A result whose text is one line. */
+  public void resultLine(Object value, Object... parts) {
+    result(value, () -> line(parts));
+  }
+
   /** Prints a list as it arrives, and stops fetching it when nobody reads any more. */
   public <T> void results(Stream<T> items, Consumer<T> text) {
     if (isJson()) {

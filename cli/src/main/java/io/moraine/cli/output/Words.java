@@ -3,11 +3,13 @@ package io.moraine.cli.output;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** How ids, times and amounts are spelled, the same in every command and locale. */
 public final class Words {
   private static final int SHORT_ID_LENGTH = 12;
+  private static final int BAR_CELLS = 20;
   private static final List<String> BYTE_UNITS = List.of("KiB", "MiB", "GiB", "TiB", "PiB", "EiB");
 
   private Words() {}
@@ -38,11 +40,8 @@ public final class Words {
   }
 
   public static String number(long value) {
-    var digits = new StringBuilder(Long.toString(value));
-    for (int at = digits.length() - 3; at > (value < 0 ? 1 : 0); at -= 3) {
-      digits.insert(at, ',');
-    }
-    return digits.toString();
+    // Without a locale, none of its symbols are looked up.
+    return String.format((Locale) null, "%,d", value);
   }
 
   /** Such as "1 row" or "1,200 rows". */
@@ -60,6 +59,17 @@ public final class Words {
       scaled /= 1024;
     }
     return Math.round(scaled * 10) / 10.0 + " " + BYTE_UNITS.get(unit);
+  }
+
+  /** As options and JSON spell it, such as {@code overwrite-partitions}. */
+  public static String constant(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** A progress bar that is filled to a share between 0 and 1. */
+  public static String bar(double share) {
+    int filled = (int) (BAR_CELLS * Math.min(1, share));
+    return "[" + "#".repeat(filled) + " ".repeat(BAR_CELLS - filled) + "]";
   }
 
   /** A {@code moraine} command that is safe to paste into a shell. */

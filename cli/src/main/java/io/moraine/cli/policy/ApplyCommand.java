@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
       "moraine policy apply policy.yaml -m 'Require unique order ids'",
       "moraine policy apply policy.yaml --dry-run"
     })
-public final class ApplyCommand implements Subcommand {
+final class ApplyCommand implements Subcommand {
   /** Beyond what a server takes by default, so that its own limit speaks. */
   private static final int MAX_BYTES = 16 << 20;
 

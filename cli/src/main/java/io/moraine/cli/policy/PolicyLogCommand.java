@@ -18,7 +18,7 @@ import picocli.CommandLine.Mixin;
     customSynopsis = "[OPTIONS]",
     description = "The newest comes first.",
     footer = "moraine policy log -n 5")
-public final class PolicyLogCommand implements Subcommand {
+final class PolicyLogCommand implements Subcommand {
   @Mixin MaxCount count = new MaxCount();
 
   @Override

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
       "# Go back to version 3",
       "moraine policy show 3 | moraine policy apply -"
     })
-public final class ShowPolicyCommand implements Subcommand {
+final class ShowPolicyCommand implements Subcommand {
   @Parameters(arity = "0..1", paramLabel = "VERSION")
   @Nullable Long version;
 

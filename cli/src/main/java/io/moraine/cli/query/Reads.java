@@ -16,7 +16,9 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expression;
 
-/** The work of both commands, apart from them so that parsing options loads no Iceberg class. */
+/**
+ * The work of {@code cat} and {@code sql}, apart so that parsing options loads no Iceberg class.
+ */
 final class Reads {
   private Reads() {}
 

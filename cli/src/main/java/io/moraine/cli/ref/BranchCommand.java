@@ -115,6 +115,6 @@ public final class BranchCommand implements Subcommand {
     Output output = context.output();
     Expiry expiry = branch.expiry();
     String text = expiry == null ? "does not expire" : LifetimeOptions.describe(expiry);
-    output.result(branch, () -> output.line("Branch ", RefActions.styled(branch), " ", text));
+    output.resultLine(branch, "Branch ", RefActions.styled(branch), " ", text);
   }
 }

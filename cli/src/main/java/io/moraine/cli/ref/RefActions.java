@@ -78,9 +78,7 @@ public final class RefActions {
   private void printNew(String verb, Ref ref) {
     Expiry expiry = ref.expiry();
     String end = expiry == null ? "" : ", which " + LifetimeOptions.describe(expiry);
-    output.result(
-        ref,
-        () -> output.line(verb, noun(), " ", styled(ref), " at ", Words.commit(ref.commit()), end));
+    output.resultLine(ref, verb, noun(), " ", styled(ref), " at ", Words.commit(ref.commit()), end);
   }
 
   String oneName(String option, @Nullable String name, @Nullable String extra) {

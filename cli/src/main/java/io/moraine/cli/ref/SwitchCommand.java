@@ -66,7 +66,7 @@ public final class SwitchCommand implements Subcommand {
 
     Output output = context.output();
     String verb = create ? "Switched to a new " : moved ? "Switched to " : "Already on ";
-    output.result(position, () -> output.line(verb, position.label()));
+    output.resultLine(position, verb, position.label());
     if (override.origin() == Origin.ENVIRONMENT && !override.name().equals(position.name())) {
       output.warning("MORAINE_REF keeps this shell on ", override.name(), " until you unset it");
     }

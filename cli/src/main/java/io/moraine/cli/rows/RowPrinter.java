@@ -109,9 +109,12 @@ public final class RowPrinter implements AutoCloseable {
         }
         file.keepPermissions();
         file.publishReplacing();
-        output.result(
+        output.resultLine(
             new TreeMap<>(Map.of("file", destination, "rows", rows)),
-            () -> output.line("Wrote ", Words.count(rows, "row"), " to ", destination));
+            "Wrote ",
+            Words.count(rows, "row"),
+            " to ",
+            destination);
       }
     } catch (IOException | UncheckedIOException e) {
       throw cannotWrite(e);

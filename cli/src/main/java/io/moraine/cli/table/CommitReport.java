@@ -33,7 +33,7 @@ public final class CommitReport {
    * @param name of the table, view or namespace before the write
    * @param write returns whether it asked for a change
    */
-  public static void of(Context context, String name, BooleanSupplier write) {
+  public static void writeAndPrint(Context context, String name, BooleanSupplier write) {
     MoraineClient client = context.client();
     String branch = context.currentRef().name();
     String before = client.commit(branch).id();
@@ -50,9 +50,8 @@ public final class CommitReport {
       print(context, made.get());
     } else {
       Output output = context.output();
-      output.result(
-          new Result(branch, null, List.of()),
-          () -> output.line("Nothing to do for ", name, " on ", branch));
+      output.resultLine(
+          new Result(branch, null, List.of()), "Nothing to do for ", name, " on ", branch);
     }
   }
 

@@ -100,7 +100,7 @@ final class TableWriter {
         session -> {
           RESTCatalog catalog = session.writer(message.text());
           var writer = new TableWriter(session, catalog, name, context.currentRef().name());
-          CommitReport.of(context, Identifiers.text(name), () -> work.test(writer));
+          CommitReport.writeAndPrint(context, Identifiers.text(name), () -> work.test(writer));
         });
   }
 

@@ -8,6 +8,7 @@ import io.moraine.cli.output.Grid;
 import io.moraine.cli.output.Output;
 import io.moraine.cli.output.Words;
 import io.moraine.client.MoraineClient;
+import io.moraine.client.api.EntriesRequest;
 import io.moraine.client.api.Entry;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +32,9 @@ public final class TablesCommand implements Subcommand {
   public void run(Context context) {
     MoraineClient client = context.client();
     String revision = context.currentRef().name();
-    String within = namespace;
+    var request = new EntriesRequest(revision, namespace, null, null);
     List<Entry> tables =
-        MoraineClient.all(
-                page ->
-                    within == null
-                        ? client.entries(revision, page)
-                        : client.entries(revision, within, page))
+        MoraineClient.all(page -> client.entries(request, page))
             .filter(entry -> !entry.kind().equals("namespace"))
             .toList();
     Output output = context.output();
@@ -45,7 +42,8 @@ public final class TablesCommand implements Subcommand {
         tables,
         () -> {
           if (tables.isEmpty()) {
-            output.note("No tables ", within == null ? "" : "in " + within + " ", "on ", revision);
+            output.note(
+                "No tables ", namespace == null ? "" : "in " + namespace + " ", "on ", revision);
           } else {
             output.lines(grid(tables).lines());
           }

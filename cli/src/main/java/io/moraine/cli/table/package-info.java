@@ -1,4 +1,4 @@
-/** Commands that read the tables of one revision. */
+/** Commands that list, describe, create, change and drop tables. */
 @NullMarked
 package io.moraine.cli.table;
 

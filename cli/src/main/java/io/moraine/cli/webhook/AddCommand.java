@@ -2,15 +2,14 @@ package io.moraine.cli.webhook;
 
 import static java.util.Objects.requireNonNull;
 
+import io.moraine.cli.command.Choices;
 import io.moraine.cli.command.Context;
-import io.moraine.cli.command.Failure;
 import io.moraine.cli.command.Subcommand;
 import io.moraine.cli.output.Output;
 import io.moraine.client.api.EventType;
 import io.moraine.client.api.Webhook;
 import io.moraine.client.api.WebhookRequest;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -71,13 +70,6 @@ final class AddCommand implements Subcommand {
   }
 
   private static EventType eventType(String word) {
-    for (EventType type : EventType.values()) {
-      if (type.word().equals(word)) {
-        return type;
-      }
-    }
-    List<String> known = Stream.of(EventType.values()).map(EventType::word).toList();
-    throw Failure.usage(
-        "Unknown event '" + word + "'", "Known are: " + String.join(", ", known) + ".");
+    return Choices.oneOf("event", word, EventType.values());
   }
 }

@@ -19,6 +19,6 @@ final class RemoveCommand implements Subcommand {
   @Override
   public void run(Context context) {
     Webhook removed = context.client().webhooks().remove(name);
-    context.output().result(removed, () -> context.output().line("Removed the webhook ", name));
+    context.output().resultLine(removed, "Removed the webhook ", name);
   }
 }

@@ -73,6 +73,12 @@ class TextTest {
   }
 
   @Test
+  void fillsABarNoFurtherThanItsEnd() {
+    assertThat(Words.bar(0.26)).isEqualTo("[#####               ]");
+    assertThat(Words.bar(1.5)).isEqualTo("[####################]");
+  }
+
+  @Test
   void spellsAmounts() {
     assertThat(LongStream.of(0, 999, 1000, -123_456, 1_234_567).mapToObj(Words::number))
         .containsExactly("0", "999", "1,000", "-123,456", "1,234,567");
