@@ -11,13 +11,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import javax.xml.parsers.DocumentBuilderFactory;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.w3c.dom.Element;
 
+@ExtendWith(LentServers.class)
 class AuditCommandsIT {
   private static final String POLICY =
       """
@@ -35,15 +36,10 @@ class AuditCommandsIT {
   private Shell shell;
 
   @BeforeAll
-  static void startServer() throws IOException {
-    server = MoraineServer.start(folder.resolve("data"));
+  static void borrowServer(MoraineServer lent) throws IOException {
+    server = lent;
     new Shell(server.url(), folder)
         .run("load sales.orders", file("first.csv", "id,amount,note\n1,5,a\n"));
-  }
-
-  @AfterAll
-  static void stopServer() {
-    server.close();
   }
 
   @BeforeEach

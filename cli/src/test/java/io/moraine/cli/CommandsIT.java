@@ -4,10 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.moraine.client.MoraineClient;
-import io.moraine.client.api.Ref;
 import io.moraine.client.api.RefType;
-import io.moraine.client.api.ResetRequest;
 import io.moraine.testkit.Exit;
 import io.moraine.testkit.MoraineServer;
 import java.io.IOException;
@@ -24,13 +21,14 @@ import java.util.List;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Whole conversations with the packaged server, each on a branch point that all share. */
+@ExtendWith(LentServers.class)
 class CommandsIT {
   private static MoraineServer server;
   private static String start;
@@ -39,8 +37,8 @@ class CommandsIT {
   private Shell shell;
 
   @BeforeAll
-  static void startServer(@TempDir Path data) throws IOException {
-    server = MoraineServer.start(data);
+  static void borrowServer(MoraineServer lent) throws IOException {
+    server = lent;
     try (var main = new Engine(server, "main")) {
       main.createNamespace("sales");
       main.create("sales.orders");
@@ -50,20 +48,9 @@ class CommandsIT {
     start = server.client().commit("main").id();
   }
 
-  @AfterAll
-  static void stopServer() {
-    server.close();
-  }
-
   @BeforeEach
   void returnToTheStart() {
-    MoraineClient client = server.client();
-    client.reset(ResetRequest.of("main", start));
-    for (Ref ref : MoraineClient.<Ref>all(client::refs).toList()) {
-      if (!ref.name().equals("main")) {
-        client.deleteRef(ref.type(), ref.name());
-      }
-    }
+    LentServers.reset(server, start);
     shell = new Shell(server.url(), state);
   }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.moraine.testkit.ChildProcess;
 import io.moraine.testkit.Exit;
 import io.moraine.testkit.MoraineServer;
-import io.moraine.testkit.Project;
+import io.moraine.testkit.PackagedProgram;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -16,12 +16,13 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
+@ExtendWith(LentServers.class)
 class LoadCommandIT {
   private static MoraineServer server;
 
@@ -29,13 +30,8 @@ class LoadCommandIT {
   private Shell shell;
 
   @BeforeAll
-  static void startServer(@TempDir Path data) {
-    server = MoraineServer.start(data);
-  }
-
-  @AfterAll
-  static void stopServer() {
-    server.close();
+  static void borrowServer(MoraineServer lent) {
+    server = lent;
   }
 
   @BeforeEach
@@ -117,17 +113,14 @@ ID;Zip;Amount;Day
             .mapToObj(Integer::toString)
             .collect(Collectors.joining("\n", "id\n", "\n"));
     String head = server.client().commit("main").id();
-    List<String> command =
+    List<String> command = PackagedProgram.CLI.command();
+    command.addAll(
         List.of(
-            Project.java().toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-jar",
-            Project.root().resolve("cli/target/moraine-cli.jar").toString(),
             "load",
             "stopped.t",
             file("long.csv", rows),
             "--property",
-            "write.target-file-size-bytes=500");
+            "write.target-file-size-bytes=500"));
     try (var load =
         ChildProcess.start(
             command, Map.of("MORAINE_URL", server.url().toString(), "MORAINE_REF", "main"))) {

@@ -2,19 +2,18 @@ package io.moraine.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.moraine.client.api.RefType;
-import io.moraine.client.api.ResetRequest;
 import io.moraine.testkit.MoraineServer;
 import java.io.IOException;
 import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Merges inside tables, and the commands on the same engine. Each starts with orders 1 and 2. */
+@ExtendWith(LentServers.class)
 class MergeCommandsIT {
   private static MoraineServer server;
   private static String start;
@@ -26,8 +25,8 @@ class MergeCommandsIT {
   private DailyTable etlOrders;
 
   @BeforeAll
-  static void startServer(@TempDir Path data) throws IOException {
-    server = MoraineServer.start(data);
+  static void borrowServer(MoraineServer lent) throws IOException {
+    server = lent;
     try (var engine = new Engine(server, "main")) {
       engine.createNamespace("sales");
       new DailyTable(engine, "sales.rates").create();
@@ -36,11 +35,6 @@ class MergeCommandsIT {
       table.append(1, 1, 2);
     }
     start = server.client().commit("main").id();
-  }
-
-  @AfterAll
-  static void stopServer() {
-    server.close();
   }
 
   @BeforeEach
@@ -57,8 +51,7 @@ class MergeCommandsIT {
   void returnToTheStart() throws IOException {
     main.close();
     etl.close();
-    server.client().deleteRef(RefType.BRANCH, "etl");
-    server.client().reset(ResetRequest.of("main", start));
+    LentServers.reset(server, start);
   }
 
   @Test

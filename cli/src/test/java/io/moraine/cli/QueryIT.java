@@ -32,15 +32,16 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.types.Types;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code cat} and {@code sql} against the packaged server. */
+@ExtendWith(LentServers.class)
 class QueryIT {
   private static final Schema ORDERS =
       new Schema(
@@ -57,8 +58,8 @@ class QueryIT {
   private Shell shell;
 
   @BeforeAll
-  static void startServer(@TempDir Path data) throws IOException {
-    server = MoraineServer.start(data);
+  static void borrowServer(MoraineServer lent) throws IOException {
+    server = lent;
     writeOrders(server, Map.of());
     try (RESTCatalog main = catalog(server, "main", Map.of())) {
       var schema =
@@ -73,11 +74,6 @@ class QueryIT {
           notes.row(null, 4),
           notes.row(" 日本 ", 5));
     }
-  }
-
-  @AfterAll
-  static void stopServer() {
-    server.close();
   }
 
   @BeforeEach

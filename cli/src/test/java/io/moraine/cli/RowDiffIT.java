@@ -3,8 +3,6 @@ package io.moraine.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.moraine.client.api.RefType;
-import io.moraine.client.api.ResetRequest;
 import io.moraine.testkit.MoraineServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,14 +29,15 @@ import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code diff --rows} and {@code changes}. Each starts with orders 1 to 3 on main and on exp. */
+@ExtendWith(LentServers.class)
 class RowDiffIT {
   private static final String ORDERS = "sales.orders";
 
@@ -50,8 +49,8 @@ class RowDiffIT {
   private Engine exp;
 
   @BeforeAll
-  static void startServer(@TempDir Path data) throws IOException {
-    server = MoraineServer.start(data);
+  static void borrowServer(MoraineServer lent) throws IOException {
+    server = lent;
     try (var engine = new Engine(server, "main")) {
       engine.createNamespace("sales");
       engine.createView("sales.big", "select 1");
@@ -66,11 +65,6 @@ class RowDiffIT {
     start = server.client().commit("main").id();
   }
 
-  @AfterAll
-  static void stopServer() {
-    server.close();
-  }
-
   @BeforeEach
   void fork(@TempDir Path state) {
     server.client().createBranch("exp", "main");
@@ -83,8 +77,7 @@ class RowDiffIT {
   void returnToTheStart() throws IOException {
     main.close();
     exp.close();
-    server.client().deleteRef(RefType.BRANCH, "exp");
-    server.client().reset(ResetRequest.of("main", start));
+    LentServers.reset(server, start);
   }
 
   @Test

@@ -21,20 +21,20 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code moraine run} as a process. Its jobs wait while the test writes to their branch. */
+@ExtendWith(LentServers.class)
 class RunIT {
   private static final String WAIT = "echo waiting >&2; until [ -e \"$GO\" ]; do sleep 0.05; done";
   private static final List<String> MORAINE = List.copyOf(PackagedProgram.CLI.command());
 
-  @TempDir static Path data;
   private static MoraineServer server;
   private static MoraineClient client;
   private static int count;
@@ -46,8 +46,8 @@ class RunIT {
   private String branch;
 
   @BeforeAll
-  static void startServer() {
-    server = MoraineServer.start(data);
+  static void borrowServer(MoraineServer lent) {
+    server = lent;
     client = server.client();
     client
         .policies()
@@ -59,11 +59,6 @@ class RunIT {
                     direct-writes: false
                     checks: [{name: dbt, external: true}]
                 """));
-  }
-
-  @AfterAll
-  static void stopServer() {
-    server.close();
   }
 
   @BeforeEach

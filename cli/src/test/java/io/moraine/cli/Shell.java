@@ -1,6 +1,7 @@
 package io.moraine.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -58,6 +59,13 @@ final class Shell {
       transcript.append("exit ").append(code).append('\n');
     }
     return new Exit(code, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  /** As {@link #run(String, String...)}, and fails unless the command succeeds. */
+  Exit succeed(String line, String... more) {
+    Exit exit = run(line, more);
+    assertThat(exit.code()).as(exit.err()).isZero();
+    return exit;
   }
 
   int run(List<String> arguments, OutputStream out, OutputStream err) {

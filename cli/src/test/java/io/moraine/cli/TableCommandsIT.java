@@ -3,11 +3,9 @@ package io.moraine.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.moraine.client.api.ResetRequest;
 import io.moraine.format.ddl.Alteration;
 import io.moraine.format.ddl.TableEdit;
 import io.moraine.format.storage.EngineFileIO;
-import io.moraine.testkit.Exit;
 import io.moraine.testkit.MoraineServer;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -28,16 +26,17 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.mapping.MappingUtil;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.rest.RESTCatalog;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** {@code table} and {@code namespace}, with the rows read back by Iceberg's own reader. */
+/** {@code moraine table}, with the rows read back by Iceberg's own reader. */
+@ExtendWith(LentServers.class)
 class TableCommandsIT {
   private static final LocalDate MAY_1 = LocalDate.of(2026, 5, 1);
 
@@ -48,14 +47,9 @@ class TableCommandsIT {
   private Engine main;
 
   @BeforeAll
-  static void startServer(@TempDir Path data) {
-    server = MoraineServer.start(data);
+  static void borrowServer(MoraineServer lent) {
+    server = lent;
     start = server.client().commit("main").id();
-  }
-
-  @AfterAll
-  static void stopServer() {
-    server.close();
   }
 
   @BeforeEach
@@ -67,8 +61,7 @@ class TableCommandsIT {
   @AfterEach
   void returnToTheStart() throws IOException {
     main.close();
-    server.client().reset(ResetRequest.of("main", start));
-    shell.run("branch -D etl --ref main");
+    LentServers.reset(server, start);
   }
 
   @Test
@@ -105,10 +98,11 @@ class TableCommandsIT {
 
   @Test
   void refusalsNameTheCauseAndCommitNothing() throws IOException {
-    run("table create s.t --key id --sort-by n", "id long, n int, x int, a struct<b: int>, c int");
+    shell.succeed(
+        "table create s.t --key id --sort-by n", "id long, n int, x int, a struct<b: int>, c int");
     DataFile file = ParquetRows.append(main.table("s.t"), 1L, 1, 1, null, 1);
     ParquetRows.deleteWhere(main.table("s.t"), "c", 7);
-    run("table alter s.t --partition-by bucket(4,x) --add", "late int");
+    shell.succeed("table alter s.t --partition-by bucket(4,x) --add", "late int");
     String head = server.client().commit("main").id();
     shell.transcript();
 
@@ -163,7 +157,8 @@ class TableCommandsIT {
 
   @Test
   void rowsReadRightlyAfterEachEdit() {
-    run("table create s.t", "id int, price decimal(5,2), old string, a struct<x: int, y: float>");
+    shell.succeed(
+        "table create s.t", "id int, price decimal(5,2), old string, a struct<x: int, y: float>");
     ParquetRows.append(main.table("s.t"), 1, new BigDecimal("2.50"), "gone", List.of(3, 0.5f));
 
     assertThat(
@@ -194,7 +189,8 @@ class TableCommandsIT {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3})
   void partitioningComesAndGoes(int version) {
-    run("table create s.t --partition-by d --property format-version=" + version, "id int, d date");
+    shell.succeed(
+        "table create s.t --partition-by d --property format-version=" + version, "id int, d date");
     List<String> expected = new ArrayList<>();
     for (String terms :
         List.of("bucket(2, id), month(d)", "none", "d", "bucket(4, id)", "bucket(2, id)", "id")) {
@@ -211,7 +207,7 @@ class TableCommandsIT {
 
   @Test
   void aFormerPartitionColumnGoesOnceItsFilesHave() {
-    run("table create s.t --partition-by month(d) --sort-by d", "id int, d date");
+    shell.succeed("table create s.t --partition-by month(d) --sort-by d", "id int, d date");
     DataFile old = ParquetRows.append(main.table("s.t"), 1, MAY_1);
     alter("--partition-by", "none");
     Table table = main.table("s.t");
@@ -224,18 +220,19 @@ class TableCommandsIT {
 
   @Test
   void nullsOnATablesOwnBranchCountToo() {
-    run("table create s.t", "id int, n int");
+    shell.succeed("table create s.t", "id int, n int");
     Table table = main.table("s.t");
     ParquetRows.append(table, 1, 1);
     table.newAppend().appendFile(ParquetRows.write(table, 2, null)).toBranch("audit").commit();
 
     assertThat(shell.run("table alter s.t --required n").err()).contains("it is null in 1 of");
-    assertThat(run("table alter s.t --key id").err()).contains("not checked for duplicates");
+    assertThat(shell.succeed("table alter s.t --key id").err())
+        .contains("not checked for duplicates");
   }
 
   @Test
   void aNullThatArrivesAfterTheProofFailsTheCommit() throws IOException {
-    run("table create s.t", "id int");
+    shell.succeed("table create s.t", "id int");
     TableCommit commit =
         Alteration.of(main.table("s.t"), List.of(new TableEdit(TableEdit.Kind.REQUIRED, "id")))
             .commit(TableIdentifier.parse("s.t"))
@@ -253,7 +250,7 @@ class TableCommandsIT {
 
   @Test
   void aMappedNameNeverGoesToAnotherColumn() {
-    run("table create s.t", "id int, a int, b int");
+    shell.succeed("table create s.t", "id int, a int, b int");
     Table table = main.table("s.t");
     ParquetRows.append(table, 1, 2, 3);
     String mapping = NameMappingParser.toJson(MappingUtil.create(table.schema()));
@@ -267,15 +264,15 @@ class TableCommandsIT {
 
   @Test
   void anAlterOnABranchMergesWithRowsOnMain() {
-    run("table create s.t", "id int, d date");
+    shell.succeed("table create s.t", "id int, d date");
     ParquetRows.append(main.table("s.t"), 1, MAY_1);
-    run("branch etl");
-    run(
+    shell.succeed("branch etl");
+    shell.succeed(
         "table alter s.t --ref etl --widen id=long --rename d=day --partition-by month(day) --add",
         "note string");
     alter("--add", "n int");
     ParquetRows.append(main.table("s.t"), 2, MAY_1, 5);
-    run("merge etl --into main");
+    shell.succeed("merge etl --into main");
 
     assertThat(ParquetRows.read(main.table("s.t")))
         .containsExactly(
@@ -286,13 +283,13 @@ class TableCommandsIT {
 
   @Test
   void aCloneGoesItsOwnWay() throws IOException {
-    run("table create s.t", "id int");
+    shell.succeed("table create s.t", "id int");
     String elsewhere = main.table("s.t").location() + "/elsewhere";
     alter("--property", "write.data.path=" + elsewhere);
     DataFile shared = ParquetRows.append(main.table("s.t"), 1);
     ParquetRows.append(main.table("s.t"), 2);
-    run("table clone s.t s.copy");
-    run("branch etl");
+    shell.succeed("table clone s.t s.copy");
+    shell.succeed("branch etl");
 
     Table source = main.table("s.t");
     Table clone = main.table("s.copy");
@@ -308,7 +305,7 @@ class TableCommandsIT {
       ParquetRows.append(etl.table("s.t"), 4);
     }
     ParquetRows.append(source, 5);
-    run("merge etl --into main");
+    shell.succeed("merge etl --into main");
 
     assertThat(ParquetRows.read(main.table("s.t"))).containsExactly("id=1", "id=2", "id=4", "id=5");
     assertThat(ParquetRows.read(main.table("s.copy"))).containsExactly("id=2", "id=3");
@@ -316,70 +313,21 @@ class TableCommandsIT {
 
   @Test
   void aCloneOfADroppedTableIsANewTable() {
-    run("table create s.t", "id int");
+    shell.succeed("table create s.t", "id int");
     ParquetRows.append(main.table("s.t"), 1);
     UUID dropped = main.table("s.t").uuid();
-    run("table drop s.t");
-    run("table clone s.t@HEAD~1 s.t");
+    shell.succeed("table drop s.t");
+    shell.succeed("table clone s.t@HEAD~1 s.t");
 
     assertThat(main.table("s.t").uuid()).isNotEqualTo(dropped);
     assertThat(ParquetRows.read(main.table("s.t"))).containsExactly("id=1");
   }
 
-  @Test
-  void aNamespaceFromCreateToDrop() {
-    shell.run("namespace create shop.eu --property owner=ines --property team=red");
-    shell.run("namespace create shop.eu");
-    shell.run("namespace create shop.eu --if-not-exists");
-    shell.run("namespace alter shop.eu --property owner=ada --unset team");
-    shell.run("namespace alter shop.eu --property owner=ada");
-    shell.run("namespace alter shop.eu --unset team");
-    shell.run("namespace alter shop.ue --unset team");
-    shell.run("table create shop.eu.orders", "id long");
-    shell.run("namespace drop shop");
-    shell.run("namespace rename shop shop.old");
-    shell.run("namespace rename shop.eu shop");
-    shell.run("namespace rename shop archive.shop");
-    shell.run("namespace list");
-    shell.run("namespace describe archive.shop.eu");
-    shell.run("namespace describe shop --ref main~1 --json");
-    shell.run("__complete -- table alter archive.shop.eu.orders --drop", "");
-    shell.run("__complete -- namespace drop archive.");
-    shell.run("table drop archive.shop.eu.orders");
-    String hint = shell.run("namespace drop archive.shop.eu").err();
-    shell.run("namespace drop archive.shop.eu");
-    shell.run("namespace drop archive.shop.eu --if-exists");
-    shell.run(hint.substring(hint.indexOf("revert")).strip());
-
-    Transcripts.check("namespace", shell.transcript());
-  }
-
-  @Test
-  void aRenamedNamespaceMergesWithRowsButNotWithANewTable() {
-    run("table create s.t", "id int");
-    run("branch etl");
-    run("namespace rename s r --ref etl");
-    ParquetRows.append(main.table("s.t"), 1);
-    run("table create s.late", "id int");
-
-    assertThat(shell.run("merge etl --into main").err()).contains("holds the table s.late");
-    run("table rename s.late r.late");
-    run("merge etl --into main");
-    assertThat(ParquetRows.read(main.table("r.t"))).containsExactly("id=1");
-    assertThat(run("namespace list").out()).isEqualTo("r\n");
-  }
-
   /** Alters {@code s.t} in one commit, and returns its rows. */
   private List<String> alter(String... edits) {
     String before = server.client().commit("main").id();
-    run("table alter s.t", edits);
+    shell.succeed("table alter s.t", edits);
     assertThat(server.client().commit("main").parents()).containsExactly(before);
     return ParquetRows.read(main.table("s.t"));
-  }
-
-  private Exit run(String line, String... more) {
-    Exit exit = shell.run(line, more);
-    assertThat(exit.code()).as(exit.err()).isZero();
-    return exit;
   }
 }
