@@ -56,7 +56,7 @@ public final class AuditLogRoutes {
             requestId,
             time("since", since),
             time("until", until));
-    return Replies.page(log.list(filter, ApiRequests.paging(limit, token)), event -> event);
+    return Replies.page(log.list(filter, ApiRequests.paging(limit, token)));
   }
 
   private static AuditKind kind(String text) {

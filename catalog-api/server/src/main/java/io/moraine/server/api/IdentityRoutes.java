@@ -78,7 +78,7 @@ public final class IdentityRoutes {
       @QueryParam("limit") @Nullable String limit,
       @QueryParam("pageToken") @Nullable String token) {
     Actor.administrator(http);
-    return Replies.page(principals.list(ApiRequests.paging(limit, token)), principal -> principal);
+    return Replies.page(principals.list(ApiRequests.paging(limit, token)));
   }
 
   @POST
@@ -112,7 +112,7 @@ public final class IdentityRoutes {
       @QueryParam("limit") @Nullable String limit,
       @QueryParam("pageToken") @Nullable String token) {
     Actor.administrator(http);
-    return Replies.page(principals.roles(ApiRequests.paging(limit, token)), role -> role);
+    return Replies.page(principals.roles(ApiRequests.paging(limit, token)));
   }
 
   @POST
@@ -151,8 +151,7 @@ public final class IdentityRoutes {
       @QueryParam("principal") @Nullable String principal,
       @QueryParam("limit") @Nullable String limit,
       @QueryParam("pageToken") @Nullable String token) {
-    return Replies.page(
-        tokens.list(Actor.of(http), principal, ApiRequests.paging(limit, token)), listed -> listed);
+    return Replies.page(tokens.list(Actor.of(http), principal, ApiRequests.paging(limit, token)));
   }
 
   @POST
@@ -187,8 +186,7 @@ public final class IdentityRoutes {
       @QueryParam("limit") @Nullable String limit,
       @QueryParam("pageToken") @Nullable String token) {
     return Replies.page(
-        grants.list(Actor.of(http), principal, role, ApiRequests.paging(limit, token)),
-        grant -> grant);
+        grants.list(Actor.of(http), principal, role, ApiRequests.paging(limit, token)));
   }
 
   @POST

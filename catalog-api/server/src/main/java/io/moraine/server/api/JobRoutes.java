@@ -163,8 +163,7 @@ public final class JobRoutes {
             oneOf("kind", kind, JobKind.values()),
             oneOf("state", state, JobState.values()),
             access.isAdministrator() ? null : access.principal(),
-            ApiRequests.paging(limit, token)),
-        job -> job);
+            ApiRequests.paging(limit, token)));
   }
 
   @POST

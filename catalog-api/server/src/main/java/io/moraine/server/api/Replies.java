@@ -28,8 +28,12 @@ final class Replies {
 
   private Replies() {}
 
+  static <T> Page<T> page(Paging.Result<T> page) {
+    return new Page<>(page.items(), page.nextToken());
+  }
+
   static <T, R> Page<R> page(Paging.Result<T> page, Function<T, R> reply) {
-    return new Page<>(page.map(reply).items(), page.nextToken());
+    return page(page.map(reply));
   }
 
   static Ref ref(io.moraine.versionstore.ref.Ref ref, Optional<io.moraine.core.ref.Expiry> expiry) {

@@ -44,7 +44,7 @@ public final class WebhookRoutes {
       @QueryParam("limit") @Nullable String limit,
       @QueryParam("pageToken") @Nullable String token) {
     Callers.accessOf(http).requireAdministrator();
-    return Replies.page(webhooks.list(ApiRequests.paging(limit, token)), hook -> hook);
+    return Replies.page(webhooks.list(ApiRequests.paging(limit, token)));
   }
 
   @POST
@@ -90,7 +90,6 @@ public final class WebhookRoutes {
     Callers.accessOf(http).requireAdministrator();
     return Replies.page(
         webhooks.deliveries(
-            ApiRequests.required("webhook", name), ApiRequests.paging(limit, token)),
-        delivery -> delivery);
+            ApiRequests.required("webhook", name), ApiRequests.paging(limit, token)));
   }
 }
