@@ -26,6 +26,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jboss.resteasy.reactive.server.ServerRequestFilter;
@@ -101,6 +102,14 @@ final class ApiRequests {
       throw CatalogException.invalid("'%s' is required".formatted(name));
     }
     return value;
+  }
+
+  static <T, R> List<R> items(String field, @Nullable List<T> items, Function<T, R> reader) {
+    return items == null
+        ? List.of()
+        : items.stream()
+            .map(item -> reader.apply(required("each item of " + field, item)))
+            .toList();
   }
 
   static Paging paging(@Nullable String limit, @Nullable String token) {

@@ -61,9 +61,9 @@ public final class AuditRoutes {
           @Content(mediaType = "application/json", schema = @Schema(implementation = Audit.class)))
   public Response audit(@Context RoutingContext http, InputStream body) {
     MergeRequest request = requests.read(http, body, MergeRequest.class);
-    WriteContext context = MergeRoutes.context(http, request.target(), request.message());
+    WriteContext context = MergeRequests.context(http, request.target(), request.message());
     return merges.ofAudit(
-        catalog.merges().audit(context, MergeRoutes.options(request)),
+        catalog.merges().audit(context, MergeRequests.options(request)),
         context,
         "merge %s into %s".formatted(request.source(), request.target()));
   }
@@ -85,8 +85,8 @@ public final class AuditRoutes {
             report.passed(),
             report.count(),
             requireNonNullElse(report.message(), "Reported by " + caller.name()),
-            MergeRoutes.items("columns", report.columns(), name -> name),
-            MergeRoutes.items(
+            ApiRequests.items("columns", report.columns(), name -> name),
+            ApiRequests.items(
                 "rows",
                 report.rows(),
                 row -> row.stream().<JsonNode>map(JSON::valueToTree).toList()));

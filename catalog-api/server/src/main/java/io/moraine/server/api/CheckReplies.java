@@ -33,7 +33,19 @@ public final class CheckReplies {
   }
 
   /** A dry run that passes leaves no commit to show its run with, and is not announced. */
-  public List<CheckResult> announce(MergeOutcome outcome, WriteContext context, String word) {
+  public List<CheckResult> announce(MergeOutcome outcome, WriteContext context) {
+    if (outcome.status() == MergeOutcome.Status.REFUSED) {
+      return announce(outcome, context, "refused");
+    }
+    return announce(
+        outcome, context, outcome.verdict().isOverridden() ? "overridden" : "published");
+  }
+
+  List<CheckResult> announceAudit(MergeOutcome outcome, WriteContext context) {
+    return announce(outcome, context, "audited");
+  }
+
+  private List<CheckResult> announce(MergeOutcome outcome, WriteContext context, String word) {
     List<CheckResult> results =
         outcome.verdict().results().stream().map(CheckReplies::result).toList();
     Hash commit =

@@ -72,7 +72,7 @@ final class MergeReplies {
             outcome.target().toString(),
             requireNonNullElse(verdict.preview(), outcome.target()).toString(),
             !verdict.refuses(),
-            checks.announce(outcome, context, "audited"),
+            checks.announceAudit(outcome, context),
             entries(outcome, context),
             outcome.warnings()));
   }
@@ -90,11 +90,10 @@ final class MergeReplies {
               "Nothing was changed. The preview shows what would have been published.",
               null,
               entries(outcome, context),
-              checks.announce(outcome, context, "refused"),
+              checks.announce(outcome, context),
               String.valueOf(verdict.preview())));
     }
-    List<CheckResult> results =
-        checks.announce(outcome, context, verdict.isOverridden() ? "overridden" : "published");
+    List<CheckResult> results = checks.announce(outcome, context);
     return json(
         Response.Status.OK.getStatusCode(),
         new MergeResult(

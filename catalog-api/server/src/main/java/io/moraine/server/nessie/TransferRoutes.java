@@ -3,7 +3,6 @@ package io.moraine.server.nessie;
 import static java.util.Objects.requireNonNull;
 
 import io.moraine.core.Catalog;
-import io.moraine.core.audit.Verdict;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
@@ -177,15 +176,13 @@ public final class TransferRoutes {
 
   /** Failed checks are a 403, since clients answer a conflict by trying again. */
   private void announce(MergeOutcome outcome, WriteContext context, String attempt) {
-    Verdict verdict = outcome.verdict();
-    if (outcome.status() != MergeOutcome.Status.REFUSED) {
-      checks.announce(outcome, context, verdict.isOverridden() ? "overridden" : "published");
-      return;
+    checks.announce(outcome, context);
+    if (outcome.status() == MergeOutcome.Status.REFUSED) {
+      throw new CatalogException(
+              ErrorCode.BRANCH_PROTECTED,
+              "%s. Checks: %s".formatted(attempt, outcome.verdict().summary()))
+          .withHint("Nothing was changed. `moraine audit` shows each result.");
     }
-    checks.announce(outcome, context, "refused");
-    throw new CatalogException(
-            ErrorCode.BRANCH_PROTECTED, "%s. Checks: %s".formatted(attempt, verdict.summary()))
-        .withHint("Nothing was changed. `moraine audit` shows each result.");
   }
 
   private static List<Detail> details(
