@@ -6,7 +6,7 @@ import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Nearest;
 import io.moraine.server.backup.RestoreCommand;
 import io.moraine.server.demo.DemoCommand;
-import io.moraine.server.records.Records;
+import io.moraine.server.records.JsonText;
 import io.moraine.server.startup.ServeCommand;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.util.stream.Stream;
@@ -62,7 +62,7 @@ public final class Main {
     // Not from the parsed options, because a command line that does not parse also gets JSON.
     if (command.getCommandSpec().findOption("--json") != null
         && Stream.of(args).takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals)) {
-      System.out.println(Records.toJson(error));
+      System.out.println(JsonText.write(error));
       return;
     }
     System.err.println("error: " + error.message().replaceAll("\\p{Cc}+", " "));

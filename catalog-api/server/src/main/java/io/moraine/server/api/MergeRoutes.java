@@ -1,6 +1,5 @@
 package io.moraine.server.api;
 
-
 import io.moraine.client.api.ApiError;
 import io.moraine.client.api.MergeRequest;
 import io.moraine.client.api.MergeResult;

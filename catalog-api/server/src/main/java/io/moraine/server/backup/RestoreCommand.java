@@ -2,8 +2,8 @@ package io.moraine.server.backup;
 
 import static java.util.Objects.requireNonNull;
 
+import io.moraine.server.records.JsonText;
 import io.moraine.server.records.Migrations;
-import io.moraine.server.records.Records;
 import io.moraine.versionstore.postgres.PostgresUrl;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +68,7 @@ public final class RestoreCommand implements Runnable {
   public void run() {
     RestoreReport report = restore();
     if (json) {
-      System.out.println(Records.toJson(report));
+      System.out.println(JsonText.write(report));
     } else {
       System.out.print(report.text());
       report.warnings().forEach(line -> System.err.println("warning: " + line));

@@ -157,14 +157,12 @@ public final class AuditLog {
 
   private static void keepLatest(AuditKind kind, String principal, int count) {
     String own = "kind = ?1 and coalesce(principal, '') = ?2";
-    AuditRow.getEntityManager()
-        .createQuery("select id from AuditRow where " + own + " order by kind, id desc", Long.class)
-        .setParameter(1, kind)
-        .setParameter(2, principal)
-        .setFirstResult(count)
-        .setMaxResults(1)
-        .getResultList()
-        .forEach(newest -> AuditRow.delete(own + " and id <= ?3", kind, principal, newest));
+    Records.firstIdAfter(
+            count,
+            "select id from AuditRow where " + own + " order by kind, id desc",
+            kind,
+            principal)
+        .ifPresent(newest -> AuditRow.delete(own + " and id <= ?3", kind, principal, newest));
   }
 
   private synchronized void flush() {

@@ -6,6 +6,7 @@ import io.moraine.client.api.Job;
 import io.moraine.client.api.JobState;
 import io.moraine.core.revision.Paging;
 import io.moraine.server.records.Cluster;
+import io.moraine.server.records.JsonText;
 import io.moraine.server.records.Records;
 import io.moraine.server.startup.ServerSettings;
 import io.moraine.versionstore.encoding.Decoder;
@@ -55,7 +56,7 @@ final class JobLog {
             JobRow.update(
                 "state = ?1, json = ?2" + ending + " where id = ?3 and runner <> ''",
                 job.state().word(),
-                Records.toJson(job),
+                JsonText.write(job),
                 Long.valueOf(job.id())));
   }
 
@@ -137,13 +138,8 @@ final class JobLog {
   }
 
   private void dropOld(String kind, long added, Set<String> runners) {
-    JobRow.getEntityManager()
-        .createQuery("select id from JobRow where kind = ?1 order by kind, id desc", Long.class)
-        .setParameter(1, kind)
-        .setFirstResult(kept)
-        .setMaxResults(1)
-        .getResultList()
-        .forEach(
+    Records.firstIdAfter(kept, "select id from JobRow where kind = ?1 order by kind, id desc", kind)
+        .ifPresent(
             newest ->
                 JobRow.delete(
                     "kind = ?1 and id <= ?2 and (runner = '' or runner not in ?3)",

@@ -2,7 +2,7 @@ package io.moraine.server.job;
 
 import io.moraine.client.api.Job;
 import io.moraine.client.api.JobState;
-import io.moraine.server.records.Records;
+import io.moraine.server.records.JsonText;
 import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
@@ -39,12 +39,12 @@ class JobRow extends PanacheEntityBase {
     author = job.author();
     state = job.state().word();
     runner = job.state().hasEnded() ? "" : process;
-    json = Records.toJson(job);
+    json = JsonText.write(job);
   }
 
   /** A job that a process left unfinished was cut off, by a crash or by a backup. */
   Job toJob(Set<String> liveRunners) {
-    Job job = Records.fromJson(json, Job.class);
+    Job job = JsonText.read(json, Job.class);
     return runner.isEmpty()
         ? job
         : unfinished(

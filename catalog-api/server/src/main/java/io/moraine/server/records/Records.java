@@ -1,13 +1,12 @@
 package io.moraine.server.records;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.moraine.client.api.ApiJson;
+import io.quarkus.hibernate.orm.panache.Panache;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.narayana.jta.QuarkusTransactionException;
 import jakarta.inject.Singleton;
 import jakarta.persistence.PersistenceException;
-import java.io.UncheckedIOException;
+import jakarta.persistence.TypedQuery;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -16,7 +15,6 @@ import java.util.function.Supplier;
  */
 @Singleton
 public final class Records {
-  private static final ObjectMapper JSON = ApiJson.newMapper();
 
   private final Database database;
 
@@ -40,28 +38,22 @@ public final class Records {
     database.sync();
   }
 
+  /**
+   * The first id that a query selects after those that are to be kept. Call it in a transaction.
+   */
+  public static Optional<Long> firstIdAfter(int kept, String query, Object... parameters) {
+    TypedQuery<Long> ids = Panache.getEntityManager().createQuery(query, Long.class);
+    for (int i = 0; i < parameters.length; i++) {
+      ids.setParameter(i + 1, parameters[i]);
+    }
+    return ids.setFirstResult(kept).setMaxResults(1).getResultList().stream().findFirst();
+  }
+
   private <T> T inTransaction(Supplier<T> work) {
     try {
       return QuarkusTransaction.requiringNew().call(work::get);
     } catch (PersistenceException | QuarkusTransactionException e) {
       throw database.failure(e);
-    }
-  }
-
-  /** What no query looks into is kept in a column as the API's JSON. */
-  public static String toJson(Object value) {
-    try {
-      return JSON.writeValueAsString(value);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  public static <T> T fromJson(String json, Class<T> type) {
-    try {
-      return JSON.readValue(json, type);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
     }
   }
 }

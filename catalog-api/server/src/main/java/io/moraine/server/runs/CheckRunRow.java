@@ -1,7 +1,7 @@
 package io.moraine.server.runs;
 
 import io.moraine.client.api.CheckRun;
-import io.moraine.server.records.Records;
+import io.moraine.server.records.JsonText;
 import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
@@ -29,11 +29,11 @@ class CheckRunRow extends PanacheEntityBase {
     row.commitId = run.commit();
     row.branch = run.branch();
     row.published = CheckRuns.isPublished(run);
-    row.json = Records.toJson(run);
+    row.json = JsonText.write(run);
     return row;
   }
 
   CheckRun toRun() {
-    return Records.fromJson(json, CheckRun.class);
+    return JsonText.read(json, CheckRun.class);
   }
 }

@@ -69,13 +69,9 @@ public final class CheckRuns {
   }
 
   private void dropOldUnpublished() {
-    CheckRunRow.getEntityManager()
-        .createQuery(
-            "select id from CheckRunRow where published = false order by published, id desc",
-            Long.class)
-        .setFirstResult(unpublishedKept)
-        .setMaxResults(1)
-        .getResultList()
-        .forEach(newest -> CheckRunRow.delete("published = false and id <= ?1", newest));
+    Records.firstIdAfter(
+            unpublishedKept,
+            "select id from CheckRunRow where published = false order by published, id desc")
+        .ifPresent(newest -> CheckRunRow.delete("published = false and id <= ?1", newest));
   }
 }

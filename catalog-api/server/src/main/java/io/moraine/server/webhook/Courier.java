@@ -2,7 +2,7 @@ package io.moraine.server.webhook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.moraine.server.records.Records;
+import io.moraine.server.records.JsonText;
 import io.moraine.versionstore.ref.RefName;
 import java.net.URI;
 import java.time.Clock;
@@ -118,7 +118,7 @@ final class Courier {
 
   @SuppressWarnings("FutureReturnValueIgnored") // The sender's futures never fail.
   private void send(RefName ref, Outbox.Send send, int retries) {
-    byte[] body = Records.toJson(send.event()).getBytes(UTF_8);
+    byte[] body = JsonText.write(send.event()).getBytes(UTF_8);
     Map<String, String> headers =
         Signatures.headers(hook.secret, send.event().id(), clock.instant(), body);
     dispatcher

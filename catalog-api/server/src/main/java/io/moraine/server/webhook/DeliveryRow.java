@@ -1,7 +1,7 @@
 package io.moraine.server.webhook;
 
 import io.moraine.client.api.WebhookDelivery;
-import io.moraine.server.records.Records;
+import io.moraine.server.records.JsonText;
 import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
@@ -30,11 +30,11 @@ class DeliveryRow extends PanacheEntityBase {
     row.webhookId = webhookId;
     row.eventId = delivery.eventId();
     row.delivered = delivery.error() == null;
-    row.json = Records.toJson(delivery);
+    row.json = JsonText.write(delivery);
     return row;
   }
 
   WebhookDelivery toDelivery() {
-    return Records.fromJson(json, WebhookDelivery.class);
+    return JsonText.read(json, WebhookDelivery.class);
   }
 }

@@ -1,7 +1,7 @@
 package io.moraine.server.webhook;
 
 import io.moraine.client.api.WebhookEvent;
-import io.moraine.server.records.Records;
+import io.moraine.server.records.JsonText;
 import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
@@ -27,7 +27,7 @@ class FailedCheckRow extends PanacheEntityBase {
     FailedCheckRow row = new FailedCheckRow();
     row.webhookId = webhookId;
     row.refName = event.data().ref();
-    row.json = Records.toJson(event);
+    row.json = JsonText.write(event);
     return row;
   }
 
@@ -38,6 +38,6 @@ class FailedCheckRow extends PanacheEntityBase {
   }
 
   WebhookEvent toEvent() {
-    return Records.fromJson(json, WebhookEvent.class);
+    return JsonText.read(json, WebhookEvent.class);
   }
 }

@@ -174,16 +174,12 @@ final class Outbox {
   }
 
   private void dropOldDeliveries() {
-    DeliveryRow.getEntityManager()
-        .createQuery(
+    Records.firstIdAfter(
+            DELIVERIES_KEPT,
             "select id from DeliveryRow where webhookId = ?1 and delivered = true order by"
                 + " webhookId, delivered, id desc",
-            Long.class)
-        .setParameter(1, hook.id)
-        .setFirstResult(DELIVERIES_KEPT)
-        .setMaxResults(1)
-        .getResultList()
-        .forEach(
+            hook.id)
+        .ifPresent(
             newest ->
                 DeliveryRow.delete(
                     "webhookId = ?1 and delivered = true and id <= ?2", hook.id, newest));

@@ -10,6 +10,7 @@ import io.moraine.client.api.WebhookRequest;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Nearest;
+import io.moraine.core.policy.Glob;
 import io.moraine.core.revision.Paging;
 import io.moraine.server.records.Records;
 import io.moraine.versionstore.encoding.Decoder;
@@ -198,8 +199,7 @@ public final class Webhooks {
   }
 
   private static String checkGlob(String glob) {
-    if (glob.length() > MAX_GLOB_CHARS
-        || !RefName.isValid(glob.replace('*', 'x').replace('?', 'x'))) {
+    if (glob.length() > MAX_GLOB_CHARS || !new Glob(glob).canMatchRef()) {
       throw CatalogException.invalid("No branch can match '%s'".formatted(glob))
           .withHint("Give a name such as main, or a glob such as 'etl/*'.");
     }
