@@ -47,14 +47,14 @@ final class Authenticator {
   record Issued(String principal, AccessToken token, Duration lifetime) {}
 
   private final Records records;
-  private final Changes changes;
+  private final IdentityChanges changes;
   private final Duration accessTokenLifetime;
 
   /** By the hash of the text that was shown. */
   private final Cache<String, Known> cache =
       Caffeine.newBuilder().maximumSize(MAX_CACHED).executor(Runnable::run).build();
 
-  Authenticator(Records records, Changes changes, ServerSettings settings) {
+  Authenticator(Records records, IdentityChanges changes, ServerSettings settings) {
     this.records = records;
     this.changes = changes;
     accessTokenLifetime = settings.auth().accessTokenLifetime();

@@ -24,9 +24,9 @@ final class FirstAdministrator {
   }
 
   private final AuthSettings settings;
-  private final Changes changes;
+  private final IdentityChanges changes;
 
-  FirstAdministrator(ServerSettings settings, Changes changes) {
+  FirstAdministrator(ServerSettings settings, IdentityChanges changes) {
     this.settings = settings.auth();
     this.changes = changes;
   }

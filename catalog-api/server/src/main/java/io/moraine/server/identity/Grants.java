@@ -24,9 +24,9 @@ public final class Grants {
   private static final int MAX_TEXT_CHARS = 4096;
 
   private final Records records;
-  private final Changes changes;
+  private final IdentityChanges changes;
 
-  Grants(Records records, Changes changes) {
+  Grants(Records records, IdentityChanges changes) {
     this.records = records;
     this.changes = changes;
   }

@@ -25,9 +25,9 @@ import java.util.stream.Stream;
 @Singleton
 public final class Principals {
   private final Records records;
-  private final Changes changes;
+  private final IdentityChanges changes;
 
-  Principals(Records records, Changes changes) {
+  Principals(Records records, IdentityChanges changes) {
     this.records = records;
     this.changes = changes;
   }

@@ -29,9 +29,9 @@ public final class Tokens {
   private static final Duration KEPT_AFTER_EXPIRY = Duration.ofDays(30);
 
   private final Records records;
-  private final Changes changes;
+  private final IdentityChanges changes;
 
-  Tokens(Records records, Changes changes) {
+  Tokens(Records records, IdentityChanges changes) {
     this.records = records;
     this.changes = changes;
   }

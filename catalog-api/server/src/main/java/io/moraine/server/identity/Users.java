@@ -20,11 +20,11 @@ final class Users {
   private record Known(String stamp, SignedIn signedIn) {}
 
   private final Records records;
-  private final Changes changes;
+  private final IdentityChanges changes;
   private final Cache<UserClaims, Known> cache =
       Caffeine.newBuilder().maximumSize(MAX_CACHED).executor(Runnable::run).build();
 
-  Users(Records records, Changes changes) {
+  Users(Records records, IdentityChanges changes) {
     this.records = records;
     this.changes = changes;
   }

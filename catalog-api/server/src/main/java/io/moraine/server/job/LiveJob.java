@@ -118,7 +118,7 @@ final class LiveJob {
   private synchronized void end(Ending ending) {
     Throwable failure = ending.failure();
     if (failure != null) {
-      error = ending.ranOutOfMemory() ? Reports.outOfMemory() : Reports.errorOf(failure);
+      error = ending.ranOutOfMemory() ? JobReports.outOfMemory() : JobReports.errorOf(failure);
     } else if (report != null) {
       error = report.error();
     }

@@ -92,9 +92,9 @@ public final class Tasks {
         JobKind.GC,
         null,
         options.dryRun(),
-        JobOptions.of(options),
+        RecordedOptions.of(options),
         warnings,
-        monitor -> Reports.of(catalog.collector().collect(options, monitor)));
+        monitor -> JobReports.of(catalog.collector().collect(options, monitor)));
   }
 
   public Task verify() {
@@ -104,7 +104,7 @@ public final class Tasks {
         false,
         Map.of(),
         List.of(),
-        monitor -> Reports.of(catalog.verifier().verify(monitor)));
+        monitor -> JobReports.of(catalog.verifier().verify(monitor)));
   }
 
   public Task compact(CompactRequest request, Caller caller) {
@@ -199,7 +199,7 @@ public final class Tasks {
                 deleted.add(branch.value());
               }
             } catch (RuntimeException e) {
-              firstError = requireNonNullElse(firstError, Reports.errorOf(e));
+              firstError = requireNonNullElse(firstError, JobReports.errorOf(e));
             }
           }
           List<String> listed = deleted.stream().limit(MAX_NAMES_LISTED).toList();
@@ -214,9 +214,10 @@ public final class Tasks {
         JobKind.COMPACT,
         target,
         options.dryRun(),
-        JobOptions.of(options),
+        RecordedOptions.of(options),
         List.of(),
-        monitor -> Reports.of(catalog.upkeep().compact(context, target.table(), options, monitor)));
+        monitor ->
+            JobReports.of(catalog.upkeep().compact(context, target.table(), options, monitor)));
   }
 
   private Task expire(Target target, ExpireOptions options, Caller caller) {
@@ -225,9 +226,9 @@ public final class Tasks {
         JobKind.EXPIRE,
         target,
         options.dryRun(),
-        JobOptions.of(options),
+        RecordedOptions.of(options),
         List.of(),
-        monitor -> Reports.of(catalog.upkeep().expire(context, target.table(), options)));
+        monitor -> JobReports.of(catalog.upkeep().expire(context, target.table(), options)));
   }
 
   private Target existing(String branch, String table, Caller caller) {

@@ -20,8 +20,9 @@ import org.flywaydb.core.api.FlywayException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The H2 file in a data folder. It is made when it is first written, so a server without checks and
- * webhooks runs neither H2 nor Flyway. H2 closes it with its last connection.
+ * The H2 file in a data folder. It is made when it is first written, so a server without
+ * authentication, checks, jobs and webhooks runs neither H2 nor Flyway. H2 closes it with its last
+ * connection.
  */
 public final class EmbeddedDatabase extends Database {
 

@@ -27,7 +27,7 @@ final class Sessions implements AutoCloseable {
 
   private record Key(String name, String policy) {}
 
-  Sessions(StorageAccessSettings settings, Store store) {
+  Sessions(StorageAccessSettings settings, S3Store store) {
     role = settings.role().orElseThrow();
     lifetime = settings.lifetime();
     isAws = store.endpoint().isEmpty();

@@ -26,7 +26,7 @@ import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
 @Singleton
 public final class StorageAccess {
   private final List<Delegation> modes;
-  private final @Nullable Store store;
+  private final @Nullable S3Store store;
   private final @Nullable Sessions sessions;
   private final SafeFolders folders;
 
@@ -40,7 +40,7 @@ public final class StorageAccess {
   StorageAccess(ServerSettings settings) {
     CatalogSettings catalog = settings.catalog();
     modes = settings.storageAccess().modes();
-    store = modes.isEmpty() ? null : new Store(catalog.ioProperties());
+    store = modes.isEmpty() ? null : new S3Store(catalog.ioProperties());
     sessions =
         modes.contains(Delegation.VENDED_CREDENTIALS)
             ? new Sessions(settings.storageAccess(), store())
@@ -130,8 +130,8 @@ public final class StorageAccess {
     if (!operation.makesFile() && operation != S3Operation.UPLOAD_PART) {
       return Map.of();
     }
-    Store.Sight sight = store().look(request.bucket(), request.key());
-    if (sight == Store.Sight.FILE) {
+    S3Store.Sight sight = store().look(request.bucket(), request.key());
+    if (sight == S3Store.Sight.FILE) {
       throw S3Request.refused(
           "s3://%s/%s exists, and files are never replaced"
               .formatted(request.bucket(), request.key()));
@@ -141,7 +141,7 @@ public final class StorageAccess {
       // A signature holds for minutes, in which the file may be written and committed.
       headers.put("if-none-match", "*");
     }
-    if (sight == Store.Sight.NOTHING_IN_SEAWEEDFS) {
+    if (sight == S3Store.Sight.NOTHING_IN_SEAWEEDFS) {
       // Signed as empty, it cannot be added later. Other stores may refuse an empty one.
       headers.put("x-amz-copy-source", "");
     }
@@ -181,7 +181,7 @@ public final class StorageAccess {
     return start;
   }
 
-  private Store store() {
+  private S3Store store() {
     return requireNonNull(store);
   }
 

@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** A job's options for its record, spelled as the request would have them. */
-final class JobOptions {
-  private JobOptions() {}
+final class RecordedOptions {
+  private RecordedOptions() {}
 
   static Map<String, Object> of(GcOptions options) {
     Map<String, String> byRef = new TreeMap<>();

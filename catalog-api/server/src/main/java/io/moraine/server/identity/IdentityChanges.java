@@ -27,7 +27,7 @@ import javax.sql.DataSource;
  * servers, and each leaves a new stamp, by which a server knows that what it has cached is old.
  */
 @Singleton
-final class Changes {
+final class IdentityChanges {
   private final Records records;
   private final Database database;
   private final DataSource pool;
@@ -37,7 +37,8 @@ final class Changes {
   /** Stands in for the stored stamp while no other server can make a change. */
   private volatile String ownStamp = "";
 
-  Changes(Records records, Database database, DataSource pool, AuditLog audit, Cluster cluster) {
+  IdentityChanges(
+      Records records, Database database, DataSource pool, AuditLog audit, Cluster cluster) {
     this.records = records;
     this.database = database;
     this.pool = pool;

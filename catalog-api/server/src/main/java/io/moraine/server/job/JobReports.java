@@ -20,10 +20,10 @@ import java.util.Objects;
 import org.jboss.logging.Logger;
 
 /** The API's records for what jobs did. */
-final class Reports {
-  private static final Logger LOG = Logger.getLogger(Reports.class);
+final class JobReports {
+  private static final Logger LOG = Logger.getLogger(JobReports.class);
 
-  private Reports() {}
+  private JobReports() {}
 
   static Task.Report of(GcReport report) {
     return Task.Report.of(

@@ -15,7 +15,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** S3 as the server itself reaches it, by the {@code --io} properties. */
-final class Store implements AutoCloseable {
+final class S3Store implements AutoCloseable {
   private static final int MAX_LISTED = 1000;
 
   private final S3FileIO io = new S3FileIO();
@@ -30,7 +30,7 @@ final class Store implements AutoCloseable {
     NOTHING_IN_SEAWEEDFS
   }
 
-  Store(Map<String, String> ioProperties) {
+  S3Store(Map<String, String> ioProperties) {
     properties = ConfinedFileIO.withS3Defaults(ioProperties);
     io.initialize(properties);
   }
