@@ -197,7 +197,8 @@ public final class EmbeddedDatabase extends Database {
             "Cannot use the database %s: %s".formatted(file(NAME), reason))
         .withHint(
             "See that the disk has room and can be written. If the file is damaged, restore it from"
-                + " a copy, or move it away to start without check runs and webhooks.");
+                + " a copy, or move it away to start without principals, grants, the audit"
+                + " log, check runs, jobs and webhooks.");
   }
 
   private Path file(String database) {

@@ -72,7 +72,11 @@ class RefusedStartIT {
     Path file = Files.createDirectories(data().resolve("records")).resolve("records.mv.db");
     Files.writeString(file, "not a database ".repeat(1000));
 
-    assertRefused(server(), FAILED, "Cannot use the database " + file, "restore it from a copy");
+    assertRefused(
+        server(),
+        FAILED,
+        "Cannot use the database " + file,
+        "restore it from a copy, or move it away to start without principals, grants");
 
     assertThat(file).hasContent("not a database ".repeat(1000));
   }
