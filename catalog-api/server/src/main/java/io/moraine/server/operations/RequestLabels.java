@@ -9,6 +9,7 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Keeps what clients choose out of the labels of {@code http_server_requests_seconds}. Quarkus
@@ -18,6 +19,7 @@ import java.util.Set;
 final class RequestLabels {
   private static final Set<String> METHODS =
       Set.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS");
+  private static final Pattern PATTERN = Pattern.compile(":[^}]*}");
 
   void register(@Observes Filters filters) {
     filters.register(RequestLabels::label, RequestIds.PRIORITY - 3);
@@ -28,6 +30,13 @@ final class RequestLabels {
   static MeterFilter knownMethods() {
     return MeterFilter.replaceTagValues(
         "method", method -> METHODS.contains(method) ? method : "OTHER");
+  }
+
+  /** A template's parameter may come with the pattern that it must match. */
+  @Produces
+  @Singleton
+  static MeterFilter templatesWithoutPatterns() {
+    return MeterFilter.replaceTagValues("uri", uri -> PATTERN.matcher(uri).replaceAll("}"));
   }
 
   /** Each event loop would register these, with a warning. The connections have another metric. */

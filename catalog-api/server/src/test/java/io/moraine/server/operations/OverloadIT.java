@@ -264,6 +264,15 @@ class OverloadIT {
     assertThat(page).contains("/tables/{table}").doesNotContain("counted", "PROPFIND");
   }
 
+  @Test
+  void aRoutesLabelLeavesOutThePatternsOfItsParameters() {
+    Rest.on(server, "main").get("/api/v2/trees/main/diff/main").expect(200);
+
+    Metrics.until(
+        "the request to be counted", () -> Metrics.page(server).contains("uri=\"/api/v2/"));
+    assertThat(Metrics.page(server)).contains("uri=\"/api/v2/trees/{from}/diff/{to}\"");
+  }
+
   private static List<JsonNode> linesOf(String id) {
     return server
         .output()
