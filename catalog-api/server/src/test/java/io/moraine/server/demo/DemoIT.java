@@ -1,11 +1,13 @@
 package io.moraine.server.demo;
 
-import static io.restassured.RestAssured.given;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.moraine.client.MoraineClient;
 import io.moraine.client.api.Entry;
 import io.moraine.client.api.PolicyRequest;
+import io.moraine.format.storage.LocalFileIO;
+import io.moraine.server.http.Rest;
 import io.moraine.server.startup.ServerJar;
 import io.moraine.testkit.ChildProcess;
 import io.moraine.testkit.Exit;
@@ -14,15 +16,12 @@ import io.moraine.testkit.Project;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class DemoIT {
   private static final Pattern SERVING = Pattern.compile("Serving on (\\S+) until");
@@ -68,46 +67,36 @@ class DemoIT {
     }
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      value = {
-        "sales | this catalog has a namespace sales of its own",
-        "stock | main has other data, whose writers its policy would stop"
-      })
-  void leavesSomeoneElsesTablesAlone(String namespace, String reason) {
-    try (MoraineServer server = MoraineServer.start(folder)) {
-      given()
-          .contentType("application/json")
-          .body(Map.of("namespace", List.of(namespace)))
-          .post(server.icebergUrl() + "/v1/main/namespaces")
-          .then()
-          .statusCode(200);
-    }
-
-    assertStops(reason);
-  }
-
+  /** Each obstacle is looked for before the earlier ones, so one catalog can gather them all. */
   @Test
-  void leavesSomeoneElsesPolicyAlone() {
+  void leavesSomeoneElsesTablesAndPolicyAlone() {
     try (MoraineServer server = MoraineServer.start(folder)) {
+      Map<String, String> connection =
+          Map.of("uri", server.icebergUrl().toString(), "io-impl", LocalFileIO.class.getName());
+      Story story =
+          new Story(server.client(), revision -> Sales.connect(connection, revision), System.out);
+      Rest main = Rest.on(server, "main");
+
+      main.createNamespace("stock");
+      assertThatThrownBy(story::play)
+          .hasMessage("main has other data, whose writers its policy would stop");
+
       server
           .client()
           .policies()
           .apply(PolicyRequest.of("branches: {prod: {direct-writes: false}}"));
+      assertThatThrownBy(story::play).hasMessage("this catalog has a policy of its own");
+
+      main.createNamespace("sales");
     }
 
-    assertStops("this catalog has a policy of its own");
-  }
-
-  private void assertStops(String reason) {
     try (ChildProcess demo = startDemo()) {
       Exit exit = demo.awaitExit();
 
       assertThat(exit.code()).isEqualTo(1);
       assertThat(exit.err().lines())
           .containsExactly(
-              "error: The demo stopped: " + reason,
+              "error: The demo stopped: this catalog has a namespace sales of its own",
               "hint: To start afresh, give --data a folder that is empty. This one was %s."
                   .formatted(folder));
     }

@@ -4,6 +4,7 @@ import static io.moraine.server.faults.Engine.expect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.moraine.server.http.SharedServer;
 import io.moraine.testkit.MoraineServer;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
@@ -13,36 +14,33 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
+@ExtendWith(SharedServer.class)
 class ConcurrencyIT {
+  private static final String BRANCH = "concurrent";
   private static final int WRITERS = 16;
   private static final int COMMITS_EACH = 8;
   private static final List<String> OWN_TABLES = Engine.names("own", WRITERS);
 
-  @TempDir static Path data;
   private static MoraineServer server;
   private static Engine engine;
 
   @BeforeAll
-  static void start() {
-    server = MoraineServer.start(data);
+  static void createTables(MoraineServer running) {
+    server = running;
     List<String> shared = List.of("contended", "labelled", "repeated");
     engine =
-        Engine.withTables(server, Stream.concat(OWN_TABLES.stream(), shared.stream()).toList());
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
+        Engine.onNewBranch(
+            server, BRANCH, Stream.concat(OWN_TABLES.stream(), shared.stream()).toList());
   }
 
   @Test
   void writersOfDifferentTablesSeeNoConflict() {
-    String before = server.client().ref("main").commit();
+    String before = server.client().ref(BRANCH).commit();
 
     Background.forEach(
             OWN_TABLES,
@@ -54,7 +52,8 @@ class ConcurrencyIT {
         .join();
 
     assertThat(engine.stepOf(OWN_TABLES)).isEqualTo(COMMITS_EACH);
-    assertThat(server.client().commit("main~" + WRITERS * COMMITS_EACH).id()).isEqualTo(before);
+    assertThat(server.client().commit(BRANCH + "~" + WRITERS * COMMITS_EACH).id())
+        .isEqualTo(before);
   }
 
   @Test

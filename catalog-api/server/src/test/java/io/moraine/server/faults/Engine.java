@@ -36,7 +36,16 @@ final class Engine {
 
   /** Creates the namespace, and tables at step 0. */
   static Engine withTables(MoraineServer server, List<String> tables) {
-    Engine engine = new Engine(server, "main");
+    return fill(new Engine(server, "main"), tables);
+  }
+
+  /** The same on a new branch, whose name must be its own prefix. */
+  static Engine onNewBranch(MoraineServer server, String branch, List<String> tables) {
+    server.client().createBranch(branch, "main");
+    return fill(new Engine(server, branch), tables);
+  }
+
+  private static Engine fill(Engine engine, List<String> tables) {
     expect(200, engine.createNamespace("db"));
     for (String table : tables) {
       String body =

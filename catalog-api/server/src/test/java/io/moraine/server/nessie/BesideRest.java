@@ -1,6 +1,5 @@
 package io.moraine.server.nessie;
 
-
 import io.moraine.server.http.Rest;
 import io.moraine.server.http.SharedServer;
 import io.moraine.testkit.MoraineServer;
