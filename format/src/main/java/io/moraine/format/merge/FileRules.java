@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The conflicts that hold at every isolation level: one of the source's steps against the rest. */
 final class FileRules {
-  private final TableFiles files;
+  private final MergeFiles files;
   private final List<Effect> others;
   private final String otherSide;
   private final boolean areLeftOut;
@@ -26,7 +26,7 @@ final class FileRules {
   private final Touches touched;
   private @Nullable Touches touchedData;
 
-  private FileRules(TableFiles files, List<Step> steps, String otherSide, boolean areLeftOut) {
+  private FileRules(MergeFiles files, List<Step> steps, String otherSide, boolean areLeftOut) {
     this.files = files;
     this.others = steps.stream().map(files::effectOf).toList();
     this.otherSide = otherSide;
@@ -45,11 +45,11 @@ final class FileRules {
     touched = Touches.of(others.stream(), FileRules::rowFiles);
   }
 
-  static FileRules againstTarget(TableFiles files, List<Step> steps) {
+  static FileRules againstTarget(MergeFiles files, List<Step> steps) {
     return new FileRules(files, steps, "the target", false);
   }
 
-  static FileRules againstLeftOut(TableFiles files, List<Step> steps) {
+  static FileRules againstLeftOut(MergeFiles files, List<Step> steps) {
     return new FileRules(files, steps, "an earlier commit that the target lacks", true);
   }
 
@@ -73,9 +73,7 @@ final class FileRules {
                         step,
                         "Both sides added the file " + file.path()));
     Stream<TableConflict> gone =
-        Stream.concat(
-                effect.removed(FileContent.DATA).stream().map(TrackedFile::path),
-                deletedFrom(effect))
+        removedOrDeletedFrom(effect)
             .flatMap(
                 path ->
                     Stream.ofNullable(removed.get(path))
@@ -106,9 +104,7 @@ final class FileRules {
                                         .formatted(
                                             verb(effect, file.path()), file.path(), otherSide))));
     Stream<TableConflict> lacking =
-        Stream.concat(
-                effect.removed(FileContent.DATA).stream().map(TrackedFile::path),
-                deletedFrom(effect))
+        removedOrDeletedFrom(effect)
             .filter(path -> areLeftOut)
             .flatMap(
                 path ->
@@ -263,6 +259,11 @@ final class FileRules {
                           path -> before.findData(path, deletes.partition()).ifPresent(data::add)));
     }
     return data.stream();
+  }
+
+  private Stream<String> removedOrDeletedFrom(Effect effect) {
+    return Stream.concat(
+        effect.removed(FileContent.DATA).stream().map(TrackedFile::path), deletedFrom(effect));
   }
 
   private Stream<String> deletedFrom(Effect effect) {

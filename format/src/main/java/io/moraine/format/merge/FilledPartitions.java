@@ -18,7 +18,7 @@ final class FilledPartitions {
 
   /** Warns of partitions that both sides filled, and that were empty before. */
   static Optional<String> warning(
-      RowChanges ours, RowChanges theirs, TableFiles files, TableMetadata base) {
+      RowChanges ours, RowChanges theirs, MergeFiles files, TableMetadata base) {
     Set<Partition> seen = new HashSet<>();
     List<TrackedFile> shared =
         theirs

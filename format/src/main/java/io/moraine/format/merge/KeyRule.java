@@ -18,11 +18,11 @@ import org.apache.iceberg.types.TypeUtil;
 final class KeyRule {
   private static final long MAX_HELD_KEYS = 10_000_000;
 
-  private final TableFiles files;
+  private final MergeFiles files;
   private final Schema schema;
   private final Set<Integer> key;
 
-  KeyRule(TableFiles files) {
+  KeyRule(MergeFiles files) {
     this.files = files;
     this.schema = files.schema();
     this.key = schema.identifierFieldIds();

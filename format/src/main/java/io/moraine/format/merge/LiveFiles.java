@@ -19,7 +19,7 @@ import org.apache.iceberg.TableMetadata;
 final class LiveFiles {
   private static final long SMALL_MANIFESTS_BYTES = 256 << 10;
 
-  private final TableFiles files;
+  private final MergeFiles files;
   private final TableMetadata home;
   private final List<ManifestFile> manifests;
   private final Map<ManifestFile, Map<FileId, TrackedFile>> indexes = new HashMap<>();
@@ -27,7 +27,7 @@ final class LiveFiles {
   /** A live file, and the manifest that lists it. */
   record Found(TrackedFile file, ManifestFile manifest) {}
 
-  LiveFiles(TableFiles files, TableMetadata home, List<ManifestFile> manifests) {
+  LiveFiles(MergeFiles files, TableMetadata home, List<ManifestFile> manifests) {
     this.files = files;
     this.home = home;
     this.manifests =

@@ -18,7 +18,7 @@ import org.apache.iceberg.TableMetadata;
  */
 final class Replay {
   private final MergeInput input;
-  private final TableFiles files;
+  private final MergeFiles files;
   private final MergedTable table;
   private final SnapshotWriter writer;
   private final Map<UUID, TableConflict> skipped;
@@ -28,7 +28,7 @@ final class Replay {
   /** {@code skipped} holds the compactions to leave out with the reason, and gains more. */
   Replay(
       MergeInput input,
-      TableFiles files,
+      MergeFiles files,
       MergedTable table,
       SnapshotWriter writer,
       Map<UUID, TableConflict> skipped) {

@@ -18,13 +18,13 @@ final class RowChanges {
 
   private static final long MAX_COMPARED_BYTES = 512L << 20;
 
-  private final TableFiles files;
+  private final MergeFiles files;
   private final List<Effect> effects;
   private final Touches additions;
   private final Touches removals;
   private final Map<Step, Boolean> pureDeletes = new HashMap<>();
 
-  RowChanges(TableFiles files, List<Step> steps) {
+  RowChanges(MergeFiles files, List<Step> steps) {
     this.files = files;
     effects =
         steps.stream()

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * the live files, so it also catches what the rules between steps cannot see.
  */
 final class StepTranslation {
-  private final TableFiles files;
+  private final MergeFiles files;
   private final LiveFiles target;
   private final MergeInput input;
   private final int formatVersion;
@@ -33,7 +33,7 @@ final class StepTranslation {
   private final Map<SnapshotAt, LiveFiles> sourceStates = new HashMap<>();
 
   StepTranslation(
-      TableFiles files, LiveFiles target, MergeInput input, int formatVersion, Step step) {
+      MergeFiles files, LiveFiles target, MergeInput input, int formatVersion, Step step) {
     this.files = files;
     this.target = target;
     this.input = input;

@@ -3,17 +3,14 @@ package io.moraine.format.merge;
 import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.storage.WarehouseException;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.iceberg.FileContent;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
@@ -28,7 +25,6 @@ public final class TableMerge {
   private final long timeMillis;
   private final Steps ours;
   private final Steps theirs;
-  private final Map<Rule, TableConflict> conflicts = new EnumMap<>(Rule.class);
   private final Map<UUID, TableConflict> skipped = new LinkedHashMap<>();
   private final List<String> warnings = new ArrayList<>();
 
@@ -79,7 +75,7 @@ public final class TableMerge {
     }
     try {
       return IsolationRules.checkReplaced(
-          new RowChanges(new TableFiles(io, target.head(), steps.list()), steps.list()),
+          new RowChanges(new MergeFiles(io, target.head(), steps.list()), steps.list()),
           filter,
           filterSchema);
     } catch (Refusal refusal) {
@@ -100,18 +96,19 @@ public final class TableMerge {
     MergedTable table = new MergedTable(input, new SchemaMerge(input, ours, theirs).merge());
     Reuse reuse = new Reuse(input, table);
 
-    int replayed = 0;
-    TableFiles files =
-        new TableFiles(
+    Steps leftOut = Steps.of(input.leftOut(), input.theirs().head());
+    MergeFiles files =
+        new MergeFiles(
             io,
             table.definitions(),
-            Stream.of(ours, theirs, leftOut()).flatMap(steps -> steps.list().stream()).toList());
-    if (!(mayReuse()
-        && keepsWhatFilesNeed(files, table.definitions())
-        && reuse.fastForward(theirs, io))) {
-      checkRules(files, table.definitions());
+            Stream.of(ours, theirs, leftOut).flatMap(steps -> steps.list().stream()).toList());
+    Rulebook rules = new Rulebook(input, files, table.definitions(), ours, theirs, leftOut);
+
+    int replayed = 0;
+    if (!(mayReuse(leftOut) && rules.allowsReuse() && reuse.fastForward(theirs, io))) {
+      List<TableConflict> conflicts = rules.check(skipped, warnings::add);
       if (!conflicts.isEmpty()) {
-        return new TableResult.Conflicted(List.copyOf(conflicts.values()));
+        return new TableResult.Conflicted(conflicts);
       }
       replayed =
           new Replay(
@@ -163,31 +160,19 @@ public final class TableMerge {
   }
 
   /** Whether the source's current rows are the right result, and its summaries fit to keep. */
-  private boolean mayReuse() {
+  private boolean mayReuse(Steps leftOut) {
     return ours.list().isEmpty()
         && switch (input.purpose()) {
           case MERGE -> true;
           case REVERT -> false;
           case REBASE, PICK ->
-              leftOut().equals(Steps.NONE)
+              leftOut.equals(Steps.NONE)
                   && startsAtOurs()
                   && (input.purpose().keepsOffsets()
                       || theirs.list().stream()
                           .flatMap(step -> step.summary().keySet().stream())
                           .noneMatch(WriterOffsets::isMarker));
         };
-  }
-
-  /** Reused files too can depend on a column that the target dropped. */
-  private boolean keepsWhatFilesNeed(TableFiles files, TableMetadata merged) {
-    if (!merged
-        .schema()
-        .idToName()
-        .keySet()
-        .containsAll(input.theirs().head().schema().idToName().keySet())) {
-      theirs.list().forEach(step -> checkDeleteFiles(files.effectOf(step), merged));
-    }
-    return conflicts.isEmpty();
   }
 
   /**
@@ -197,148 +182,6 @@ public final class TableMerge {
     return input.bases().stream()
         .allMatch(
             base -> Objects.equals(base.currentSnapshot(), input.ours().head().currentSnapshot()));
-  }
-
-  private Steps leftOut() {
-    return Steps.of(input.leftOut(), input.theirs().head());
-  }
-
-  private void checkRules(TableFiles files, TableMetadata merged) {
-    if (theirs.list().isEmpty() && MergedTable.isSameDefinition(merged, input.ours().head())) {
-      return;
-    }
-    Steps leftOut = leftOut();
-    leftOut
-        .replacedBy()
-        .ifPresent(
-            change ->
-                report(
-                    new TableConflict(
-                        Rule.REPLACED,
-                        "An earlier commit that the target lacks replaced the whole table",
-                        change,
-                        null)));
-    checkRollback(
-        ours,
-        theirs,
-        (rollback, other) ->
-            new TableConflict(
-                Rule.ROLLBACK,
-                "The target rolled the table back, and the source changed its rows",
-                rollback,
-                other));
-    checkRollback(
-        theirs,
-        ours,
-        (rollback, other) ->
-            new TableConflict(
-                Rule.ROLLBACK,
-                "The source rolled the table back, and the target changed its rows",
-                other,
-                rollback));
-    checkFiles(
-        files,
-        List.of(
-            FileRules.againstTarget(files, ours.list()),
-            FileRules.againstLeftOut(files, leftOut.list())));
-    Stream.of(ours, theirs)
-        .flatMap(steps -> steps.list().stream())
-        .filter(step -> !skipped.containsKey(step.change()))
-        .forEach(step -> checkDeleteFiles(files.effectOf(step), merged));
-    if (input.purpose().keepsOffsets()) {
-      WriterOffsets.check(ours.list(), theirs.list()).ifPresent(this::report);
-    }
-    RowChanges ourRows = new RowChanges(files, ours.list());
-    RowChanges theirRows = new RowChanges(files, theirs.list());
-
-    // The rest may read data files, which a merge that has failed already need not wait for.
-    if (conflicts.isEmpty()) {
-      KeyRule keys = new KeyRule(files);
-      keys.check(ourRows, theirRows)
-          .or(() -> keys.checkLeftOut(leftOut.list(), theirRows))
-          .ifPresent(this::report);
-      DeclaredOverwrite.check(ourRows, theirRows).ifPresent(this::report);
-      new IsolationRules(ourRows, theirRows).check(input.isolation()).ifPresent(this::report);
-    }
-    if (conflicts.isEmpty()
-        && input.bases().size() == 1
-        && input.purpose() != MergeInput.Purpose.REVERT) {
-      FilledPartitions.warning(ourRows, theirRows, files, input.bases().get(0))
-          .ifPresent(warnings::add);
-    }
-  }
-
-  private void checkRollback(
-      Steps side, Steps other, BiFunction<UUID, UUID, TableConflict> conflict) {
-    side.list().stream()
-        .filter(step -> step.kind() == Step.Kind.ROLLBACK)
-        .findFirst()
-        .ifPresent(
-            rollback ->
-                other.list().stream()
-                    .filter(step -> !step.isCompaction())
-                    .findFirst()
-                    .ifPresent(step -> report(conflict.apply(rollback.change(), step.change()))));
-  }
-
-  private void checkFiles(TableFiles files, List<FileRules> rules) {
-    for (Step step : theirs.list()) {
-      List<TableConflict> found =
-          rules.stream().flatMap(rule -> rule.check(step).stream()).toList();
-      if (!found.isEmpty() && files.stepsOf(step.change()).stream().allMatch(Step::isCompaction)) {
-        skipped.putIfAbsent(step.change(), found.get(0));
-      } else {
-        found.forEach(this::report);
-      }
-    }
-  }
-
-  /** One side's new delete files must still make sense under the other's definitions. */
-  private void checkDeleteFiles(Effect effect, TableMetadata merged) {
-    boolean isOurs = ours.list().contains(effect.step());
-    TableMetadata own = (isOurs ? input.ours() : input.theirs()).head();
-    BiFunction<Rule, String, TableConflict> conflict =
-        (rule, message) ->
-            new TableConflict(
-                rule,
-                message,
-                isOurs ? effect.step().change() : null,
-                isOurs ? null : effect.step().change());
-    if (merged.formatVersion() >= 3
-        && own.formatVersion() < 3
-        && !effect.added(FileContent.POSITION_DELETES).isEmpty()) {
-      report(
-          conflict.apply(
-              Rule.FORMAT_VERSION,
-              "One side upgraded to format v3, and the other wrote position delete files, which v3"
-                  + " does not take"));
-    }
-    effect.added(FileContent.EQUALITY_DELETES).stream()
-        .flatMap(deletes -> deletes.file().equalityFieldIds().stream())
-        .filter(id -> merged.schema().findField(id) == null && own.schema().findField(id) != null)
-        .forEach(
-            id ->
-                report(
-                    conflict.apply(
-                        Rule.SCHEMA,
-                        "One side dropped the column %s, by which the other deleted rows"
-                            .formatted(own.schema().findColumnName(id)))));
-    effect.added().stream()
-        .filter(
-            file ->
-                !LayoutMerge.hasSources(file.spec(), merged.schema())
-                    && LayoutMerge.hasSources(file.spec(), own.schema()))
-        .forEach(
-            file ->
-                report(
-                    conflict.apply(
-                        Rule.PARTITIONING,
-                        "One side dropped a column by which the other partitioned "
-                            + file.path())));
-  }
-
-  private void report(TableConflict conflict) {
-    conflicts.putIfAbsent(conflict.rule(), conflict);
   }
 
   private static boolean isEncrypted(TableMetadata table) {

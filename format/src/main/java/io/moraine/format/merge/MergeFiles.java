@@ -38,7 +38,7 @@ import org.apache.iceberg.util.ContentFileUtil;
 /**
  * Reads the files of either side in the merged table's terms, each at most once if memory lasts.
  */
-final class TableFiles {
+final class MergeFiles {
   private static final int MAX_CACHED_ENTRIES = 200_000;
   private static final Schema PATH_COLUMN = new Schema(MetadataColumns.DELETE_FILE_PATH);
 
@@ -58,7 +58,7 @@ final class TableFiles {
           .executor(Runnable::run)
           .build();
 
-  TableFiles(FileIO io, TableMetadata merged, List<Step> steps) {
+  MergeFiles(FileIO io, TableMetadata merged, List<Step> steps) {
     this.stepsByChange = steps.stream().collect(Collectors.groupingBy(Step::change));
     this.io = io;
     this.merged = merged;
