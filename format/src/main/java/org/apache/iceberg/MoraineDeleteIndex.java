@@ -38,6 +38,14 @@ public final class MoraineDeleteIndex {
             .build();
   }
 
+  /** A copy with only the statistics that tell which files it reaches. */
+  public static DeleteFile slim(DeleteFile file) {
+    return file.copyWithStats(
+        file.content() == FileContent.EQUALITY_DELETES
+            ? Set.copyOf(file.equalityFieldIds())
+            : Set.of(MetadataColumns.DELETE_FILE_PATH.fieldId()));
+  }
+
   /** Of all schemas that the table has had. */
   public static Set<Integer> uuidFields(TableMetadata table) {
     return table.schemas().stream()

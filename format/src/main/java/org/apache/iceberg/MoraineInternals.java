@@ -1,14 +1,9 @@
 package org.apache.iceberg;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ObjLongConsumer;
-import java.util.function.Predicate;
 import org.apache.iceberg.encryption.PlaintextEncryptionManager;
-import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.io.CloseableIterator;
 import org.apache.iceberg.io.OutputFile;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
@@ -66,51 +61,6 @@ public final class MoraineInternals {
         firstRowId,
         addedRows,
         null);
-  }
-
-  /** Copies a manifest's live entries with their numbers, and marks some of them as deleted. */
-  public static <F extends ContentFile<F>> ManifestFile copyEntries(
-      ManifestReader<F> reader, ManifestWriter<F> writer, Predicate<ContentFile<?>> isRemoved)
-      throws IOException {
-    try (reader;
-        writer;
-        CloseableIterable<ManifestEntry<F>> entries = reader.liveEntries()) {
-      for (ManifestEntry<F> entry : entries) {
-        if (isRemoved.test(entry.file())) {
-          writer.delete(entry);
-        } else {
-          writer.existing(entry);
-        }
-      }
-    }
-    return writer.toManifestFile();
-  }
-
-  /** Passes on each live file of a manifest, with the id of the snapshot that added it. */
-  public static <F extends ContentFile<F>> void forEachLiveEntry(
-      ManifestReader<F> reader, ObjLongConsumer<ContentFile<?>> action) throws IOException {
-    try (reader;
-        CloseableIterable<ManifestEntry<F>> entries = reader.liveEntries()) {
-      for (ManifestEntry<F> entry : entries) {
-        action.accept(entry.file().copy(), entry.snapshotId());
-      }
-    }
-  }
-
-  /** Up to {@code count} files that a manifest lists as added. It reads no further than those. */
-  public static <F extends ContentFile<F>> List<ContentFile<?>> addedFiles(
-      ManifestReader<F> reader, int count) throws IOException {
-    List<ContentFile<?>> files = new ArrayList<>();
-    try (reader;
-        CloseableIterator<ManifestEntry<F>> entries = reader.entries().iterator()) {
-      while (files.size() < count && entries.hasNext()) {
-        ManifestEntry<F> entry = entries.next();
-        if (entry.status() == ManifestEntry.Status.ADDED) {
-          files.add(entry.file().copy());
-        }
-      }
-    }
-    return files;
   }
 
   /** The same spec under another id. */

@@ -19,6 +19,15 @@ public record Finding(
     List<String> columns,
     List<List<JsonNode>> samples) {
 
+  static Finding pass(String message) {
+    return new Finding(true, 0L, message, List.of(), List.of());
+  }
+
+  /** A failure that no row is to blame for. */
+  static Finding fail(String message) {
+    return new Finding(false, 1L, message, List.of(), List.of());
+  }
+
   /** A check that cannot run has failed. */
   public static Finding cannotRun(String reason) {
     return new Finding(false, null, reason, List.of(), List.of());

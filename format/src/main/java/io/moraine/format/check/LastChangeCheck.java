@@ -6,7 +6,6 @@ import io.moraine.format.diff.Manifests;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.iceberg.DataOperations;
@@ -19,7 +18,7 @@ record LastChangeCheck(Duration maxAge) implements Check {
   public Finding run(Subject subject, Run run) {
     TableMetadata table = subject.candidate().table();
     if (new LiveCount(run.open(table)).isEmpty()) {
-      return stale("The table has no rows");
+      return Finding.fail("The table has no rows");
     }
     var manifests = new Manifests(run.io(), table.specsById());
     Instant now = run.meter().now();
@@ -29,22 +28,17 @@ record LastChangeCheck(Duration maxAge) implements Check {
     while (snapshot != null && seen.add(snapshot.snapshotId())) {
       Instant time = Instant.ofEpochMilli(snapshot.timestampMillis());
       if (Duration.between(time, now).compareTo(maxAge) > 0) {
-        return stale(
+        return Finding.fail(
             "No row has changed since %s, %s ago, but max-age is %s (from snapshots)"
                 .formatted(
                     time, Wording.duration(Duration.between(time, now)), Wording.duration(maxAge)));
       } else if (changesRows(snapshot, manifests)) {
-        String message = "Rows last changed at %s (from snapshots)".formatted(time);
-        return new Finding(true, 0L, message, List.of(), List.of());
+        return Finding.pass("Rows last changed at %s (from snapshots)".formatted(time));
       }
       snapshot = snapshot.parentId() == null ? null : table.snapshot(snapshot.parentId());
     }
     return Finding.cannotRun(
         "The snapshot that last changed rows has expired. Name a column of times in the check.");
-  }
-
-  private static Finding stale(String message) {
-    return new Finding(false, 1L, message, List.of(), List.of());
   }
 
   private static boolean changesRows(Snapshot snapshot, Manifests manifests) {

@@ -1,6 +1,7 @@
 package io.moraine.format.check;
 
 import io.moraine.format.check.Version.Part;
+import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.rows.DataException;
 import io.moraine.format.value.Times;
 import java.time.Duration;
@@ -49,10 +50,9 @@ record LatestValueCheck(Columns columns, Duration maxAge) implements Check {
       }
       rows.read(next.file, (values, position) -> latest.offer(values[0], next.file, position));
     }
-    String method = "read " + Wording.count(rows.filesRead(), "file");
+    String method = "read " + ChangeMessage.count(rows.filesRead(), "file");
     if (latest.file == null) {
-      String message = "The table has no value of %s (%s)".formatted(name(), method);
-      return new Finding(false, 1L, message, List.of(), List.of());
+      return Finding.fail("The table has no value of %s (%s)".formatted(name(), method));
     } else if (isFresh.test(latest.time)) {
       return fresh(latest.time, method);
     }
@@ -83,8 +83,7 @@ record LatestValueCheck(Columns columns, Duration maxAge) implements Check {
   }
 
   private Finding fresh(Instant time, String method) {
-    String message = "A row has %s in %s (%s)".formatted(time, name(), method);
-    return new Finding(true, 0L, message, List.of(), List.of());
+    return Finding.pass("A row has %s in %s (%s)".formatted(time, name(), method));
   }
 
   private String name() {

@@ -59,7 +59,7 @@ final class Offenders {
   /** The count stands even if the samples cannot be had. */
   Finding finding(String message) {
     if (count == 0) {
-      return new Finding(true, 0L, message, List.of(), List.of());
+      return Finding.pass(message);
     }
     try {
       List<Types.NestedField> columns = affordableColumns();

@@ -1,5 +1,6 @@
 package io.moraine.format.check;
 
+import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.rows.DataException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -18,8 +19,8 @@ final class ReferencesCheck implements Check {
       throw new DataException(
           "%s cannot refer to %s"
               .formatted(
-                  Wording.count(columns.size(), "column"),
-                  Wording.count(parentNames.size(), "column")));
+                  ChangeMessage.count(columns.size(), "column"),
+                  ChangeMessage.count(parentNames.size(), "column")));
     }
   }
 
@@ -67,7 +68,7 @@ final class ReferencesCheck implements Check {
       return rows.filesRead() == 0
           ? method
           : "%s and %s of the parent"
-              .formatted(method, Wording.count(parentRows.filesRead(), "file"));
+              .formatted(method, ChangeMessage.count(parentRows.filesRead(), "file"));
     }
   }
 

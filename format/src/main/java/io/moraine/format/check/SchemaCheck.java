@@ -2,6 +2,7 @@ package io.moraine.format.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.moraine.format.diff.ChangeMessage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -30,7 +31,7 @@ final class SchemaCheck implements Check {
     TableMetadata before = subject.before();
     TableMetadata now = subject.candidate().table();
     if (before == null) {
-      return new Finding(true, 0L, "The table is new", List.of(), List.of());
+      return Finding.pass("The table is new");
     }
     // The field ids of two tables have nothing to do with each other.
     compare(
@@ -41,14 +42,14 @@ final class SchemaCheck implements Check {
             ? Types.NestedField::fieldId
             : Types.NestedField::name);
     if (breaks.isEmpty()) {
-      return new Finding(true, 0L, "The schema has no breaking change", List.of(), List.of());
+      return Finding.pass("The schema has no breaking change");
     }
     return new Finding(
         false,
         (long) breaks.size(),
         "The schema has %s: %s was %s%s"
             .formatted(
-                Wording.count(breaks.size(), "breaking change"),
+                ChangeMessage.count(breaks.size(), "breaking change"),
                 breaks.get(0).column,
                 breaks.get(0).change,
                 breaks.size() > 1 ? ", and more" : ""),

@@ -52,7 +52,7 @@ final class Version {
     reader = new Manifests(io, table.specsById());
     manifests =
         reader.of(table.currentSnapshot()).stream()
-            .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
+            .filter(Manifests::hasLiveFiles)
             .sorted(Comparator.comparingLong(ManifestFile::sequenceNumber).reversed())
             .toList();
     noDeletes = new MoraineDeleteIndex(table, List.of());

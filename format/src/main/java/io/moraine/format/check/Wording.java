@@ -1,5 +1,6 @@
 package io.moraine.format.check;
 
+import static io.moraine.format.diff.ChangeMessage.count;
 import static java.util.Objects.requireNonNull;
 
 import io.moraine.format.rows.DataException;
@@ -15,10 +16,6 @@ public final class Wording {
 
   static String number(long number) {
     return String.format(Locale.ROOT, "%,d", number);
-  }
-
-  static String count(long number, String noun) {
-    return number(number) + " " + noun + (number == 1 ? "" : "s");
   }
 
   static String rowsHave(long rows) {

@@ -131,7 +131,9 @@ public final class Compaction implements AutoCloseable {
                 monitor,
                 warnings::add);
     reviewer = new Reviewer(start, entries, groups);
-    planned = reviewer.review(table, start.manifests(), () -> monitor.advance(PLANNING, 0, -1));
+    planned =
+        reviewer.review(
+            table, start.manifests(), () -> monitor.advance(PLANNING, 0, JobMonitor.UNKNOWN));
     String format = table.property(TableProperties.DEFAULT_FILE_FORMAT, "parquet");
     if (!planned.accepted().isEmpty() && !format.equalsIgnoreCase("parquet")) {
       warnings.add("The new files are Parquet, though the table's default format is " + format);
@@ -221,7 +223,7 @@ public final class Compaction implements AutoCloseable {
     if (misfit.isPresent()) {
       throw new OvertakenException(misfit.get());
     }
-    Runnable tick = () -> monitor.advance(COMMITTING, 0, -1);
+    Runnable tick = () -> monitor.advance(COMMITTING, 0, JobMonitor.UNKNOWN);
     List<ManifestFile> current = entries.manifestsOf(table);
     Reviewer.Review review = reviewer.review(table, current, tick);
     if (review.accepted().isEmpty() && !planned.accepted().isEmpty()) {

@@ -67,15 +67,6 @@ final class DeleteFiles {
             table, files.stream().filter(file -> !ContentFileUtil.isDV(file)).toList());
   }
 
-  /** With only the statistics that tell which files it reaches. */
-  static DeleteFile slim(ContentFile<?> file) {
-    return ((DeleteFile) file)
-        .copyWithStats(
-            file.content() == FileContent.EQUALITY_DELETES
-                ? Set.copyOf(file.equalityFieldIds())
-                : Set.of(MetadataColumns.DELETE_FILE_PATH.fieldId()));
-  }
-
   List<DeleteFile> all() {
     return files;
   }

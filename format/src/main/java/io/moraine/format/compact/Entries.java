@@ -1,7 +1,5 @@
 package io.moraine.format.compact;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.moraine.format.diff.Manifests;
@@ -18,7 +16,7 @@ import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.MoraineInternals;
+import org.apache.iceberg.MoraineManifestEntries;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
@@ -67,8 +65,8 @@ final class Entries {
   }
 
   void forEach(ManifestFile manifest, TableMetadata table, Consumer<Entry> action) {
-    Long count = liveCount(manifest);
-    if (count == null || count > capacity) {
+    long count = Manifests.statedFiles(manifest);
+    if (!Manifests.isCounted(manifest) || count > capacity) {
       read(manifest, table, action);
     } else if (count > 0) {
       cache
@@ -83,13 +81,6 @@ final class Entries {
     }
   }
 
-  /** Null where an old writer did not count. */
-  private static @Nullable Long liveCount(ManifestFile manifest) {
-    return manifest.addedFilesCount() == null || manifest.existingFilesCount() == null
-        ? null
-        : Long.valueOf((long) manifest.addedFilesCount() + manifest.existingFilesCount());
-  }
-
   private void read(ManifestFile manifest, TableMetadata table, Consumer<Entry> action) {
     AtomicLong count = new AtomicLong();
     ObjLongConsumer<ContentFile<?>> counting =
@@ -99,14 +90,14 @@ final class Entries {
         };
     try {
       if (manifest.content() == ManifestContent.DATA) {
-        MoraineInternals.forEachLiveEntry(
+        MoraineManifestEntries.forEachLiveEntry(
             ManifestFiles.read(manifest, io, table.specsById()), counting);
       } else {
-        MoraineInternals.forEachLiveEntry(
+        MoraineManifestEntries.forEachLiveEntry(
             ManifestFiles.readDeleteManifest(manifest, io, table.specsById()), counting);
       }
       // Avro takes a file that was cut off between two blocks for a whole one.
-      if (count.get() != requireNonNullElse(liveCount(manifest), count.get())) {
+      if (Manifests.isCounted(manifest) && count.get() != Manifests.statedFiles(manifest)) {
         throw new IOException("it holds another number of files than its manifest list states");
       }
     } catch (WarehouseException | DataException | LocationRefusedException e) {

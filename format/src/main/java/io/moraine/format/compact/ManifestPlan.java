@@ -1,5 +1,6 @@
 package io.moraine.format.compact;
 
+import io.moraine.format.diff.Manifests;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -44,7 +45,7 @@ record ManifestPlan(List<Bundle> bundles, long targetBytes) {
       if (review.affected().contains(Entries.Key.of(manifest))) {
         bundleOf.apply(kind).sources().add(manifest);
         changing.add(kind);
-      } else if (hasLiveFiles(manifest)
+      } else if (Manifests.hasLiveFiles(manifest)
           && manifest.length() < targetBytes / 2
           && Start.isWritable(table.spec(kind.specId()))) {
         bundleOf.apply(kind).sources().add(manifest);
@@ -70,7 +71,9 @@ record ManifestPlan(List<Bundle> bundles, long targetBytes) {
   List<ManifestFile> keptOf(List<ManifestFile> manifests) {
     Set<Entries.Key> rewritten = keys();
     return manifests.stream()
-        .filter(manifest -> hasLiveFiles(manifest) && !rewritten.contains(Entries.Key.of(manifest)))
+        .filter(
+            manifest ->
+                Manifests.hasLiveFiles(manifest) && !rewritten.contains(Entries.Key.of(manifest)))
         .toList();
   }
 
@@ -86,9 +89,5 @@ record ManifestPlan(List<Bundle> bundles, long targetBytes) {
         .flatMap(bundle -> bundle.sources().stream())
         .map(Entries.Key::of)
         .collect(Collectors.toSet());
-  }
-
-  private static boolean hasLiveFiles(ManifestFile manifest) {
-    return manifest.hasAddedFiles() || manifest.hasExistingFiles();
   }
 }

@@ -14,6 +14,7 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.MoraineDeleteIndex;
 import org.apache.iceberg.TableMetadata;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -118,7 +119,7 @@ final class Reviewer {
           }
           Integer number = start.deletes().numberOf(entry.file());
           if (number == null) {
-            sight.newDeletes.add(DeleteFiles.slim(entry.file()));
+            sight.newDeletes.add(MoraineDeleteIndex.slim((DeleteFile) entry.file()));
           } else {
             sight.knownDeletes.add(number.intValue());
             if (!isWritable) {

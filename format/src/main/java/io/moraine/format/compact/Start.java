@@ -9,6 +9,7 @@ import java.util.Optional;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.MoraineDeleteIndex;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
@@ -31,8 +32,11 @@ record Start(TableMetadata table, FileIO io, List<ManifestFile> manifests, Delet
     List<DeleteFile> deletes = new ArrayList<>();
     for (ManifestFile manifest : manifests) {
       if (manifest.content() == ManifestContent.DELETES) {
-        monitor.advance(Compaction.PLANNING, 0, -1);
-        entries.forEach(manifest, table, entry -> deletes.add(DeleteFiles.slim(entry.file())));
+        monitor.advance(Compaction.PLANNING, 0, JobMonitor.UNKNOWN);
+        entries.forEach(
+            manifest,
+            table,
+            entry -> deletes.add(MoraineDeleteIndex.slim((DeleteFile) entry.file())));
       }
     }
     return new Start(table, io, manifests, new DeleteFiles(table, io, deletes));

@@ -67,10 +67,7 @@ public record FileDelta(
    */
   private static boolean onlyRegroups(
       List<ManifestFile> gone, List<ManifestFile> fresh, long snapshotId) {
-    return Stream.concat(gone.stream(), fresh.stream())
-            .allMatch(
-                manifest ->
-                    manifest.addedFilesCount() != null && manifest.existingFilesCount() != null)
+    return Stream.concat(gone.stream(), fresh.stream()).allMatch(Manifests::isCounted)
         && fresh.stream()
             .allMatch(
                 manifest ->
@@ -79,10 +76,7 @@ public record FileDelta(
                         && (manifest.content() == ManifestContent.DATA
                             || !manifest.hasAddedFiles()))
         && fresh.stream().mapToLong(ManifestFile::existingFilesCount).sum()
-            == gone.stream()
-                .mapToLong(
-                    manifest -> (long) manifest.addedFilesCount() + manifest.existingFilesCount())
-                .sum();
+            == gone.stream().mapToLong(Manifests::statedFiles).sum();
   }
 
   private static List<ManifestFile> unshared(List<ManifestFile> own, List<ManifestFile> other) {

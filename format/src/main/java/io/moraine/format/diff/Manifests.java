@@ -12,7 +12,7 @@ import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.MoraineInternals;
+import org.apache.iceberg.MoraineManifestEntries;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
@@ -31,6 +31,21 @@ public final class Manifests {
   public Manifests(FileIO io, Map<Integer, PartitionSpec> specs) {
     this.io = io;
     this.specs = specs;
+  }
+
+  public static boolean hasLiveFiles(ManifestFile manifest) {
+    return manifest.hasAddedFiles() || manifest.hasExistingFiles();
+  }
+
+  /** The live files that the manifest list states. What an old writer did not count is 0. */
+  public static long statedFiles(ManifestFile manifest) {
+    return (long) requireNonNullElse(manifest.addedFilesCount(), 0)
+        + requireNonNullElse(manifest.existingFilesCount(), 0);
+  }
+
+  /** Whether the manifest list states all of its live files. */
+  public static boolean isCounted(ManifestFile manifest) {
+    return manifest.addedFilesCount() != null && manifest.existingFilesCount() != null;
   }
 
   /** The manifests of a snapshot; none for a table without one. */
@@ -57,13 +72,7 @@ public final class Manifests {
   private void checkWhole(Snapshot snapshot, List<ManifestFile> manifests) throws IOException {
     Long dataFiles = Totals.count(snapshot, SnapshotSummary.TOTAL_DATA_FILES_PROP);
     Long deleteFiles = Totals.count(snapshot, SnapshotSummary.TOTAL_DELETE_FILES_PROP);
-    long listed =
-        manifests.stream()
-            .mapToLong(
-                manifest ->
-                    (long) requireNonNullElse(manifest.addedFilesCount(), 0)
-                        + requireNonNullElse(manifest.existingFilesCount(), 0))
-            .sum();
+    long listed = manifests.stream().mapToLong(Manifests::statedFiles).sum();
     String location = snapshot.manifestListLocation();
     if (location == null
         || (dataFiles != null && deleteFiles != null && listed == dataFiles + deleteFiles)) {
@@ -81,9 +90,9 @@ public final class Manifests {
     try {
       List<ContentFile<?>> files =
           manifest.content() == ManifestContent.DATA
-              ? MoraineInternals.addedFiles(
+              ? MoraineManifestEntries.addedFiles(
                   ManifestFiles.read(manifest, io, specs).select(ID_COLUMNS), count)
-              : MoraineInternals.addedFiles(
+              : MoraineManifestEntries.addedFiles(
                   ManifestFiles.readDeleteManifest(manifest, io, specs), count);
       return files.stream().map(ContentFile::location).toList();
     } catch (IOException | RuntimeException e) {
@@ -95,7 +104,7 @@ public final class Manifests {
   List<ContentFile<?>> addedFiles(ManifestFile manifest) {
     try {
       List<ContentFile<?>> files =
-          MoraineInternals.addedFiles(
+          MoraineManifestEntries.addedFiles(
               ManifestFiles.read(manifest, io, specs), manifest.addedFilesCount());
       if (files.size() < manifest.addedFilesCount()) {
         throw new IOException("it holds fewer added files than its manifest list states");
@@ -130,9 +139,7 @@ public final class Manifests {
         count++;
       }
       // Avro takes a file that was cut off between two blocks for a whole one.
-      if (manifest.addedFilesCount() != null
-          && manifest.existingFilesCount() != null
-          && count != manifest.addedFilesCount() + manifest.existingFilesCount()) {
+      if (isCounted(manifest) && count != statedFiles(manifest)) {
         throw new IOException(
             "it holds %d live files, not the number that its manifest list states"
                 .formatted(count));

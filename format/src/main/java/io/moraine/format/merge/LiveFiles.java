@@ -3,6 +3,7 @@ package io.moraine.format.merge;
 import static java.util.Objects.requireNonNull;
 
 import io.moraine.format.diff.FileId;
+import io.moraine.format.diff.Manifests;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,10 +31,7 @@ final class LiveFiles {
   LiveFiles(MergeFiles files, TableMetadata home, List<ManifestFile> manifests) {
     this.files = files;
     this.home = home;
-    this.manifests =
-        manifests.stream()
-            .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
-            .toList();
+    this.manifests = manifests.stream().filter(Manifests::hasLiveFiles).toList();
   }
 
   List<ManifestFile> manifests() {

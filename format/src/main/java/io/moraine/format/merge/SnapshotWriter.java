@@ -29,6 +29,7 @@ import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestWriter;
 import org.apache.iceberg.MoraineInternals;
 import org.apache.iceberg.MoraineInternals.SnapshotHeader;
+import org.apache.iceberg.MoraineManifestEntries;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotIdGeneratorUtil;
@@ -187,11 +188,11 @@ final class SnapshotWriter {
     PartitionSpec spec = table.spec(manifest.partitionSpecId());
     Predicate<ContentFile<?>> isRemoved = file -> removed.contains(FileId.of(file));
     return manifest.content() == ManifestContent.DATA
-        ? MoraineInternals.copyEntries(
+        ? MoraineManifestEntries.copyEntries(
             ManifestFiles.read(manifest, io, table.specsById()),
             ManifestFiles.write(table.formatVersion(), spec, out, snapshotId),
             isRemoved)
-        : MoraineInternals.copyEntries(
+        : MoraineManifestEntries.copyEntries(
             ManifestFiles.readDeleteManifest(manifest, io, table.specsById()),
             ManifestFiles.writeDeleteManifest(table.formatVersion(), spec, out, snapshotId),
             isRemoved);

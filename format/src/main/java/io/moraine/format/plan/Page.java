@@ -1,6 +1,7 @@
 package io.moraine.format.plan;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.moraine.format.diff.FileId;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,19 +20,15 @@ import org.apache.iceberg.expressions.ExpressionParser;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.JsonUtil;
-import org.jspecify.annotations.Nullable;
 
 /** The spec's {@code ScanTasks}, kept as JSON so that its size is known while it grows. */
 public final class Page {
   private final TableMetadata table;
   private final List<String> tasks = new ArrayList<>();
   private final List<String> deleteFiles = new ArrayList<>();
-  private final Map<DeleteId, Integer> deleteIndexes = new HashMap<>();
+  private final Map<FileId, Integer> deleteIndexes = new HashMap<>();
   private final List<String> planTasks = new ArrayList<>();
   private int chars;
-
-  /** One Puffin file holds many deletion vectors. */
-  private record DeleteId(String location, @Nullable Long offset) {}
 
   Page(TableMetadata table) {
     this.table = table;
@@ -62,7 +59,7 @@ public final class Page {
 
   private int indexOf(DeleteFile file) {
     return deleteIndexes.computeIfAbsent(
-        new DeleteId(file.location(), file.contentOffset()),
+        FileId.of(file),
         id -> {
           deleteFiles.add(counted(ContentFileParser.toJson(sendable(file), specOf(file))));
           return deleteFiles.size() - 1;

@@ -8,10 +8,8 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.FileContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.MoraineDeleteIndex;
 import org.apache.iceberg.MoraineManifestEntries;
 import org.apache.iceberg.TableMetadata;
@@ -65,14 +63,9 @@ final class PageDeletes {
   }
 
   private void offer(DeleteFile file) {
-    if (file.dataSequenceNumber() < oldestSequence || !concernsThePage(file)) {
-      return;
+    if (file.dataSequenceNumber() >= oldestSequence && concernsThePage(file)) {
+      kept.add(MoraineDeleteIndex.slim(file));
     }
-    kept.add(
-        file.copyWithStats(
-            file.content() == FileContent.EQUALITY_DELETES
-                ? Set.copyOf(file.equalityFieldIds())
-                : Set.of(MetadataColumns.DELETE_FILE_PATH.fieldId())));
   }
 
   private boolean concernsThePage(DeleteFile file) {

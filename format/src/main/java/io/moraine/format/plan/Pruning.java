@@ -2,6 +2,7 @@ package io.moraine.format.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.moraine.format.diff.Manifests;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
@@ -58,7 +59,7 @@ final class Pruning {
   }
 
   boolean mayMatch(ManifestFile manifest) {
-    return (manifest.hasAddedFiles() || manifest.hasExistingFiles())
+    return Manifests.hasLiveFiles(manifest)
         && manifestTests
             .computeIfAbsent(
                 manifest.partitionSpecId(),

@@ -8,11 +8,11 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 
 /** Column names as users list them. */
-public final class ColumnNames {
+final class ColumnNames {
   private ColumnNames() {}
 
   /** Splits at commas, unless the whole text names a column. */
-  public static List<String> split(String text, Schema schema) {
+  static List<String> split(String text, Schema schema) {
     return schema.findField(text) != null
         ? List.of(text)
         : Stream.of(text.split(",", -1))

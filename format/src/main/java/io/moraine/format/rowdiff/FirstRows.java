@@ -1,6 +1,5 @@
 package io.moraine.format.rowdiff;
 
-import static java.util.Objects.requireNonNullElse;
 
 import io.moraine.format.cells.CellBuffer;
 import io.moraine.format.cells.CellReader;
@@ -68,10 +67,7 @@ public final class FirstRows {
     RowTest test = RowTest.of(scan.filter(), table.schema());
     for (ManifestFile manifest :
         new Manifests(version.io(), table.specsById()).of(table.currentSnapshot())) {
-      long files =
-          (long) requireNonNullElse(manifest.addedFilesCount(), 0)
-              + requireNonNullElse(manifest.existingFilesCount(), 0);
-      meter.hold(files * FILE_BYTES);
+      meter.hold(Manifests.statedFiles(manifest) * FILE_BYTES);
     }
     var live = new LiveRows(version, meter);
     var row = new CellBuffer();

@@ -46,9 +46,7 @@ final class SideFiles {
     this.meter = meter;
     this.reader = new Manifests(side.version().io(), side.table().specsById());
     this.manifests =
-        reader.of(side.table().currentSnapshot()).stream()
-            .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
-            .toList();
+        reader.of(side.table().currentSnapshot()).stream().filter(Manifests::hasLiveFiles).toList();
     this.orderingColumn =
         side.columns().columns().stream()
             .filter(

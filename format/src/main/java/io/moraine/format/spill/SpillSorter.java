@@ -54,10 +54,6 @@ public final class SpillSorter {
     }
   }
 
-  public boolean hasSpilled() {
-    return !runs.isEmpty();
-  }
-
   /** All that was added. Call it once. */
   public CloseableIterator<Keyed> sorted() {
     if (runs.isEmpty()) {
