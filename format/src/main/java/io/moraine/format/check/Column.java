@@ -2,25 +2,19 @@ package io.moraine.format.check;
 
 import io.moraine.format.diff.Field;
 import io.moraine.format.rows.DataException;
-import java.util.ArrayList;
+import io.moraine.format.rows.FieldPath;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 
-/**
- * A column, or a field of a struct.
- *
- * @param chain the field, after the structs that hold it
- */
-record Column(String name, List<Types.NestedField> chain) {
+/** A column, or a field of a struct. */
+record Column(String name, FieldPath path) {
   private static final int MAX_TYPOS = 3;
   private static final int MAX_LISTED = 20;
 
@@ -29,16 +23,12 @@ record Column(String name, List<Types.NestedField> chain) {
     if (field == null) {
       throw new DataException("There is no column " + name, hint(schema, name));
     }
-    Map<Integer, Integer> parents = TypeUtil.indexParents(schema.asStruct());
-    List<Types.NestedField> chain = new ArrayList<>(List.of(field));
-    for (Integer id = parents.get(field.fieldId()); id != null; id = parents.get(id)) {
-      chain.add(0, schema.findField(id));
-      if (!chain.get(0).type().isStructType()) {
-        throw new DataException(
-            "The column %s is inside a list or a map".formatted(name), "Use an sql check.");
-      }
+    FieldPath path = FieldPath.of(schema, field.fieldId());
+    if (path.isInListOrMap()) {
+      throw new DataException(
+          "The column %s is inside a list or a map".formatted(name), "Use an sql check.");
     }
-    return new Column(name, chain);
+    return new Column(name, path);
   }
 
   private static String hint(Schema schema, String name) {
@@ -64,31 +54,19 @@ record Column(String name, List<Types.NestedField> chain) {
   }
 
   int id() {
-    return chain.get(chain.size() - 1).fieldId();
+    return path.field().fieldId();
   }
 
   Type type() {
-    return chain.get(chain.size() - 1).type();
+    return path.field().type();
   }
 
   /** The top-level column that it is, or is in. */
   Types.NestedField top() {
-    return chain.get(0);
+    return path.top();
   }
 
   boolean isInOptionalStruct() {
-    return chain.subList(0, chain.size() - 1).stream().anyMatch(Types.NestedField::isOptional);
-  }
-
-  /** Where a record with these top-level columns has it. */
-  int[] pathIn(Schema projection) {
-    int[] path = new int[chain.size()];
-    Type parent = projection.asStruct();
-    for (int depth = 0; depth < path.length; depth++) {
-      Types.NestedField field = parent.asStructType().field(chain.get(depth).fieldId());
-      path[depth] = parent.asStructType().fields().indexOf(field);
-      parent = field.type();
-    }
-    return path;
+    return path.holders().stream().anyMatch(Types.NestedField::isOptional);
   }
 }

@@ -1,5 +1,6 @@
 package io.moraine.format.check;
 
+import io.moraine.format.rows.FieldPath;
 import io.moraine.format.storage.WarehouseException;
 import java.io.IOException;
 import java.util.List;
@@ -44,7 +45,7 @@ final class Rows {
             .limit(Math.max(MAX_SHOWN_COLUMNS, checked.size()))
             .toList();
     projection = lenient(checked);
-    paths = columns.all().stream().map(column -> column.pathIn(projection)).toList();
+    paths = columns.all().stream().map(column -> column.path().positionsIn(projection)).toList();
   }
 
   Version version() {
@@ -91,7 +92,7 @@ final class Rows {
         meter.tick();
         if (!deleted.isDeleted(position)) {
           for (int at = 0; at < values.length; at++) {
-            values[at] = valueAt(row, paths.get(at));
+            values[at] = FieldPath.valueAt(row, paths.get(at));
           }
           visitor.visit(values, position);
         }
@@ -118,13 +119,5 @@ final class Rows {
   /** A required column that a file lacks is then null, which is a finding and not a failure. */
   static Schema lenient(List<Types.NestedField> fields) {
     return new Schema(fields.stream().map(Types.NestedField::asOptional).toList());
-  }
-
-  private static @Nullable Object valueAt(Record row, int[] path) {
-    Object value = row;
-    for (int at = 0; at < path.length && value != null; at++) {
-      value = ((Record) value).get(path[at]);
-    }
-    return value;
   }
 }

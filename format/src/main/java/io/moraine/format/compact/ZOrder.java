@@ -2,12 +2,12 @@ package io.moraine.format.compact;
 
 import io.moraine.format.cells.CellBuffer;
 import io.moraine.format.cells.Cells;
+import io.moraine.format.rows.FieldPath;
 import io.moraine.format.write.RowOrder;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -34,17 +34,13 @@ final class ZOrder implements RowOrder {
   private final List<List<byte[]>> samples = new ArrayList<>();
   private final CellBuffer buffer = new CellBuffer();
 
-  /** A field, by its position in each struct that leads to it. */
-  private record Column(Type type, List<Integer> path) {
-    static Column of(Schema schema, int fieldId) {
-      Map<Integer, Integer> parents = TypeUtil.indexParents(schema.asStruct());
-      List<Integer> path = new ArrayList<>();
-      for (Integer id = fieldId; id != null; id = parents.get(id)) {
-        Integer parent = parents.get(id);
-        Type holder = parent == null ? schema.asStruct() : schema.findType(parent);
-        path.add(0, holder.asStructType().fields().indexOf(schema.findField(id)));
-      }
-      return new Column(schema.findType(fieldId), path);
+  private static final class Column {
+    private final Type type;
+    private final int[] positions;
+
+    Column(Schema schema, int fieldId) {
+      type = schema.findType(fieldId);
+      positions = FieldPath.of(schema, fieldId).positionsIn(schema);
     }
   }
 
@@ -55,10 +51,10 @@ final class ZOrder implements RowOrder {
    */
   ZOrder(Schema schema, SortOrder terms, BiConsumer<Schema, Consumer<Record>> rows) {
     List<Integer> ids = terms.fields().stream().map(SortField::sourceId).toList();
-    columns = ids.stream().map(id -> Column.of(schema, id)).toList();
+    columns = ids.stream().map(id -> new Column(schema, id)).toList();
     columns.forEach(column -> samples.add(new ArrayList<>()));
     Schema narrow = TypeUtil.select(schema, Set.copyOf(ids));
-    List<Column> read = ids.stream().map(id -> Column.of(narrow, id)).toList();
+    List<Column> read = ids.stream().map(id -> new Column(narrow, id)).toList();
     Random random = new Random(0);
     AtomicLong seen = new AtomicLong();
     rows.accept(
@@ -115,12 +111,8 @@ final class ZOrder implements RowOrder {
   }
 
   private byte[] valueOf(Column column, StructLike row) {
-    Object value = row;
-    for (int position : column.path()) {
-      value = value == null ? null : ((StructLike) value).get(position, Object.class);
-    }
     buffer.clear();
-    Cells.write(column.type(), value, buffer);
+    Cells.write(column.type, FieldPath.valueAt(row, column.positions), buffer);
     byte[] bytes = buffer.toArray();
     return bytes.length > MAX_VALUE_BYTES ? Arrays.copyOf(bytes, MAX_VALUE_BYTES) : bytes;
   }

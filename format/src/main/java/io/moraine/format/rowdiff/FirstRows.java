@@ -1,6 +1,5 @@
 package io.moraine.format.rowdiff;
 
-
 import io.moraine.format.cells.CellBuffer;
 import io.moraine.format.cells.CellReader;
 import io.moraine.format.cells.FileCells;

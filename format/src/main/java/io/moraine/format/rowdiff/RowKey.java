@@ -1,13 +1,13 @@
 package io.moraine.format.rowdiff;
 
 import io.moraine.format.rows.DataException;
+import io.moraine.format.rows.FieldPath;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -52,18 +52,13 @@ public final class RowKey {
 
   private static Part part(Types.NestedField key, Schema schema) {
     String name = schema.findColumnName(key.fieldId());
-    Map<Integer, Integer> parents = TypeUtil.indexParents(schema.asStruct());
-    List<Integer> path = new ArrayList<>();
-    for (Integer id = key.fieldId(); id != null; id = parents.get(id)) {
-      Type parent = parents.containsKey(id) ? schema.findType(parents.get(id)) : schema.asStruct();
-      if (!parent.isStructType() || !key.type().isPrimitiveType()) {
-        throw new DataException(
-            "%s cannot be a key, because it is not one plain value in each row".formatted(name),
-            "A key is a column, or a field of a struct such as address.zip.");
-      }
-      path.add(0, parent.asStructType().fields().indexOf(schema.findField(id)));
+    FieldPath path = FieldPath.of(schema, key.fieldId());
+    if (path.isInListOrMap() || !key.type().isPrimitiveType()) {
+      throw new DataException(
+          "%s cannot be a key, because it is not one plain value in each row".formatted(name),
+          "A key is a column, or a field of a struct such as address.zip.");
     }
-    return new Part(name, key.type(), path);
+    return new Part(name, key.type(), IntStream.of(path.positionsIn(schema)).boxed().toList());
   }
 
   public List<String> names() {

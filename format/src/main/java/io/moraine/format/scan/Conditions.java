@@ -3,17 +3,15 @@ package io.moraine.format.scan;
 import static java.util.Objects.requireNonNull;
 
 import io.moraine.format.rows.DataException;
+import io.moraine.format.rows.FieldPath;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
@@ -27,9 +25,7 @@ import org.apache.iceberg.expressions.Or;
 import org.apache.iceberg.expressions.UnboundPredicate;
 import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives an unbound expression the meaning that it has in DuckDB, which Iceberg's evaluators do not:
@@ -64,7 +60,7 @@ final class Conditions {
       } else if (next instanceof Or or) {
         rest.addAll(List.of(or.left(), or.right()));
       } else if (next instanceof UnboundPredicate<?> predicate) {
-        ids.add(chain(predicate, schema).get(0).fieldId());
+        ids.add(pathOf(predicate, schema).top().fieldId());
       }
     }
     return ids;
@@ -76,11 +72,11 @@ final class Conditions {
     } else if (filter instanceof Or or) {
       return compile(or.left(), schema).or(compile(or.right(), schema));
     } else if (filter instanceof UnboundPredicate<?> predicate) {
-      List<Types.NestedField> chain = chain(predicate, schema);
-      Function<Record, @Nullable Object> column = accessor(chain, schema);
-      Predicate<Object> holds = valueTest(predicate, chain.get(chain.size() - 1).type(), schema);
+      FieldPath path = pathOf(predicate, schema);
+      int[] positions = path.positionsIn(schema);
+      Predicate<Object> holds = valueTest(predicate, path.field().type(), schema);
       return row -> {
-        Object value = column.apply(row);
+        Object value = FieldPath.valueAt(row, positions);
         return value == null ? predicate.op() == Operation.IS_NULL : holds.test(value);
       };
     }
@@ -146,10 +142,10 @@ final class Conditions {
     } else if (filter instanceof Or or) {
       return Expressions.or(widen(or.left(), schema, ignored), widen(or.right(), schema, ignored));
     } else if (filter instanceof UnboundPredicate<?> predicate) {
-      List<Types.NestedField> chain = chain(predicate, schema);
-      Types.NestedField field = chain.get(chain.size() - 1);
+      FieldPath path = pathOf(predicate, schema);
+      Types.NestedField field = path.field();
       // Some writers leave the rows with a null struct out of its fields' null counts.
-      boolean countsMayLie = chain.size() > 1 && predicate.op() == Operation.IS_NULL;
+      boolean countsMayLie = !path.holders().isEmpty() && predicate.op() == Operation.IS_NULL;
       return ignored.contains(field.fieldId()) || !field.type().isPrimitiveType() || countsMayLie
           ? Expressions.alwaysTrue()
           : widen(predicate, field.type());
@@ -195,35 +191,14 @@ final class Conditions {
     };
   }
 
-  /** The predicate's column, after the structs that hold it. */
-  private static List<Types.NestedField> chain(UnboundPredicate<?> predicate, Schema schema) {
+  private static FieldPath pathOf(UnboundPredicate<?> predicate, Schema schema) {
     String name = predicate.ref().name();
-    Map<Integer, Integer> parents = TypeUtil.indexParents(schema.asStruct());
-    List<Types.NestedField> chain = new ArrayList<>(List.of(schema.findField(name)));
-    for (Integer id = parents.get(chain.get(0).fieldId()); id != null; id = parents.get(id)) {
-      chain.add(0, schema.findField(id));
-      if (!chain.get(0).type().isStructType()) {
-        throw new DataException(
-            "A filter cannot reach %s, which is inside a list or a map".formatted(name),
-            "Use `moraine sql`.");
-      }
+    FieldPath path = FieldPath.of(schema, schema.findField(name).fieldId());
+    if (path.isInListOrMap()) {
+      throw new DataException(
+          "A filter cannot reach %s, which is inside a list or a map".formatted(name),
+          "Use `moraine sql`.");
     }
-    return chain;
-  }
-
-  private static Function<Record, @Nullable Object> accessor(
-      List<Types.NestedField> chain, Schema schema) {
-    int[] path = new int[chain.size()];
-    for (int depth = 0; depth < path.length; depth++) {
-      Type parent = depth == 0 ? schema.asStruct() : chain.get(depth - 1).type();
-      path[depth] = parent.asStructType().fields().indexOf(chain.get(depth));
-    }
-    return row -> {
-      Object value = row;
-      for (int position : path) {
-        value = value == null ? null : ((Record) value).get(position);
-      }
-      return value;
-    };
+    return path;
   }
 }

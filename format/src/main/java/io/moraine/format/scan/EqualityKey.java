@@ -1,5 +1,6 @@
 package io.moraine.format.scan;
 
+import io.moraine.format.rows.FieldPath;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,23 +19,14 @@ import org.jspecify.annotations.Nullable;
 /** The columns that an equality delete compares, which may be nested or dropped since. */
 final class EqualityKey {
   private final Schema schema;
-  private final List<List<Integer>> paths = new ArrayList<>();
+  private final List<int[]> positions;
 
   /** Earlier schemas of the list win, unless a later one has the field with a wider type. */
   EqualityKey(Set<Integer> fieldIds, List<Schema> schemas) {
-    List<List<Types.NestedField>> chains =
-        new TreeSet<>(fieldIds).stream().map(id -> chain(id, schemas)).toList();
-    schema = new Schema(fields(chains, 0));
-    for (List<Types.NestedField> chain : chains) {
-      List<Integer> path = new ArrayList<>();
-      Type parent = schema.asStruct();
-      for (Types.NestedField step : chain) {
-        Types.NestedField field = parent.asStructType().field(step.fieldId());
-        path.add(parent.asStructType().fields().indexOf(field));
-        parent = field.type();
-      }
-      paths.add(path);
-    }
+    List<FieldPath> paths =
+        new TreeSet<>(fieldIds).stream().map(id -> pathOf(id, schemas)).toList();
+    schema = new Schema(fields(paths.stream().map(FieldPath::chain).toList(), 0));
+    positions = paths.stream().map(path -> path.positionsIn(schema)).toList();
   }
 
   /** What to read from the data file and from the delete file. */
@@ -44,19 +36,15 @@ final class EqualityKey {
 
   /** Equal for rows that match. Null matches null. */
   List<?> of(Record row) {
-    @Nullable Object[] key = new Object[paths.size()];
+    @Nullable Object[] key = new Object[positions.size()];
     for (int at = 0; at < key.length; at++) {
-      Object value = row;
-      for (int position : paths.get(at)) {
-        value = value == null ? null : ((Record) value).get(position);
-      }
+      Object value = FieldPath.valueAt(row, positions.get(at));
       key[at] = value instanceof byte[] fixed ? ByteBuffer.wrap(fixed) : value;
     }
     return Arrays.asList(key);
   }
 
-  /** The field, after the structs that hold it. */
-  private static List<Types.NestedField> chain(int id, List<Schema> schemas) {
+  private static FieldPath pathOf(int id, List<Schema> schemas) {
     Schema best = null;
     for (Schema schema : schemas) {
       Type type = schema.findType(id);
@@ -67,12 +55,7 @@ final class EqualityKey {
     if (best == null) {
       throw new IllegalArgumentException("it compares field %d, which no schema has".formatted(id));
     }
-    Map<Integer, Integer> parents = TypeUtil.indexParents(best.asStruct());
-    List<Types.NestedField> chain = new ArrayList<>();
-    for (Integer at = id; at != null; at = parents.get(at)) {
-      chain.add(0, best.findField(at));
-    }
-    return chain;
+    return FieldPath.of(best, id);
   }
 
   private static boolean isWider(Type type, Type than) {
