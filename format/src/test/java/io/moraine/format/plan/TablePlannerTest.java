@@ -10,7 +10,6 @@ import static org.apache.iceberg.expressions.Expressions.in;
 import static org.apache.iceberg.expressions.Expressions.lessThan;
 import static org.apache.iceberg.expressions.Expressions.not;
 import static org.apache.iceberg.expressions.Expressions.or;
-import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -27,26 +26,16 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
 import java.util.function.Function;
-import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Metrics;
-import org.apache.iceberg.PartitionData;
-import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Scan;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.Table;
 import org.apache.iceberg.TableScan;
-import org.apache.iceberg.catalog.Namespace;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.ExpressionParser;
-import org.apache.iceberg.inmemory.InMemoryCatalog;
 import org.apache.iceberg.rest.TableScanResponseParser;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
@@ -57,12 +46,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Pages, read by the parser of Iceberg's client, against Iceberg's own planning. */
 class TablePlannerTest {
-  private static final Schema SCHEMA =
-      new Schema(
-          optional(1, "id", Types.LongType.get()),
-          optional(2, "shop", Types.IntegerType.get()),
-          optional(3, "uid", Types.UUIDType.get()));
-
   /** Each of these ends most pages for another reason. */
   private static final List<PageLimits> LIMITS =
       List.of(
@@ -71,25 +54,25 @@ class TablePlannerTest {
           new PageLimits(1000, 700, 32, 100),
           new PageLimits(1000, 1 << 20, 2, 100));
 
-  private Table table = create(2);
+  private ShopTable shops = new ShopTable(2);
   private int pages;
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3})
   void pagesAddUpToIcebergsPlan(int version) {
-    table = create(version);
+    shops = new ShopTable(version);
     var random = new Random(version);
     List<Long> snapshots = new ArrayList<>();
     for (int step = 0; step < 8; step++) {
       if (step == 5) {
-        table.updateSpec().removeField("shop").commit();
+        shops.table.updateSpec().removeField("shop").commit();
       }
-      List<DataFile> files = append(random.ints(4, 0, 100).toArray());
-      snapshots.add(table.currentSnapshot().snapshotId());
+      List<DataFile> files = shops.append(random.ints(4, 0, 100).toArray());
+      snapshots.add(shops.table.currentSnapshot().snapshotId());
       if (step % 3 == 1) {
-        table.newDelete().deleteFile(files.get(1)).commit();
+        shops.table.newDelete().deleteFile(files.get(1)).commit();
       } else if (version > 1) {
-        delete(files.get(0), version);
+        shops.deleteFrom(files.get(0));
       }
     }
 
@@ -100,7 +83,7 @@ class TablePlannerTest {
               and(equal("SHOP", 1), greaterThan("id", 30)),
               or(not(in("shop", 0, 2)), lessThan("Id", 10)))) {
         String common = "'case-sensitive':false,'filter':" + ExpressionParser.toJson(filter);
-        TableScan local = table.newScan().caseSensitive(false).filter(filter);
+        TableScan local = shops.table.newScan().caseSensitive(false).filter(filter);
         assertSame(plan(common, limits), local);
         assertSame(
             plan(common + ",'snapshot-id':" + snapshots.get(3), limits),
@@ -111,7 +94,8 @@ class TablePlannerTest {
                     + ",'start-snapshot-id':%d,'end-snapshot-id':%d"
                         .formatted(snapshots.get(1), snapshots.get(6)),
                 limits),
-            table
+            shops
+                .table
                 .newIncrementalAppendScan()
                 .caseSensitive(false)
                 .filter(filter)
@@ -119,32 +103,32 @@ class TablePlannerTest {
                 .toSnapshot(snapshots.get(6)));
       }
       pages = 0;
-      assertThat(plan("", limits)).hasSameSizeAs(table.newScan().planFiles());
+      assertThat(plan("", limits)).hasSameSizeAs(shops.table.newScan().planFiles());
       assertThat(pages > 3).isEqualTo(!limits.equals(PageLimits.DEFAULT));
     }
   }
 
   @Test
   void aTokenHoldsAcrossCommitsUntilItsSnapshotExpires() {
-    append(1, 2);
-    long planned = table.currentSnapshot().snapshotId();
+    shops.append(1, 2);
+    long planned = shops.table.currentSnapshot().snapshotId();
     PlanToken token =
         planner(PageLimits.DEFAULT).plan(json("'filter':{'type':'eq','term':'shop','value':1}"));
-    append(4);
-    table.updateSchema().renameColumn("id", "old").commit();
+    shops.append(4);
+    shops.table.updateSchema().renameColumn("id", "old").commit();
 
     assertThat(follow(token, PageLimits.DEFAULT)).hasSize(1);
 
-    table.expireSnapshots().expireSnapshotId(planned).commit();
+    shops.table.expireSnapshots().expireSnapshotId(planned).commit();
     assertThat(planner(PageLimits.DEFAULT).knows(token)).isFalse();
-    table = create(2);
-    append(1, 2);
+    shops = new ShopTable(2);
+    shops.append(1, 2);
     assertThat(planner(PageLimits.DEFAULT).knows(token)).isFalse();
   }
 
   @Test
   void aForgedTokenShowsNoMoreThanTheTable() {
-    append(1, 2);
+    shops.append(1, 2);
     String json =
         new String(
             Base64.getUrlDecoder().decode(planner(PageLimits.DEFAULT).plan(json("")).toString()),
@@ -171,10 +155,10 @@ class TablePlannerTest {
 
   @Test
   void namesAreThoseOfTheChosenSchema() {
-    append(1, 50);
-    long old = table.currentSnapshot().snapshotId();
-    table.updateSchema().renameColumn("id", "number").commit();
-    table.updateSchema().addColumn("id", Types.LongType.get()).commit();
+    shops.append(1, 50);
+    long old = shops.table.currentSnapshot().snapshotId();
+    shops.table.updateSchema().renameColumn("id", "number").commit();
+    shops.table.updateSchema().addColumn("id", Types.LongType.get()).commit();
     String request =
         "'snapshot-id':%d,'filter':{'type':'gt','term':'id','value':20}".formatted(old);
 
@@ -185,15 +169,15 @@ class TablePlannerTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
   void filesOfAPartitionColumnThatWasDroppedAreFound(int version) {
-    table = create(version);
-    append(1, 2);
+    shops = new ShopTable(version);
+    shops.append(1, 2);
     PlanToken earlier = planner(PageLimits.DEFAULT).plan(json(""));
-    table.updateSpec().removeField("shop").commit();
+    shops.table.updateSpec().removeField("shop").commit();
     if (version > 1) {
-      table.updateSchema().deleteColumn("shop").commit();
+      shops.table.updateSchema().deleteColumn("shop").commit();
     }
     assertThat(planner(PageLimits.DEFAULT).knows(earlier)).isEqualTo(version == 1);
-    append(3);
+    shops.append(3);
 
     assertThat(plan("")).hasSize(3);
   }
@@ -211,9 +195,11 @@ class TablePlannerTest {
             null,
             Map.of(3, Conversions.toByteBuffer(Types.UUIDType.get(), low)),
             Map.of(3, Conversions.toByteBuffer(Types.UUIDType.get(), high)));
-    table
+    shops
+        .table
         .newAppend()
-        .appendFile(DataFiles.builder(table.spec()).copy(file(0)).withMetrics(metrics).build())
+        .appendFile(
+            DataFiles.builder(shops.table.spec()).copy(shops.file(0)).withMetrics(metrics).build())
         .commit();
 
     assertThat(plan("'filter':{'type':'eq','term':'uid','value':'%s'}".formatted(low))).hasSize(1);
@@ -221,7 +207,7 @@ class TablePlannerTest {
 
   @Test
   void statisticsAreSentOnlyForTheFieldsAsked() {
-    append(5);
+    shops.append(5);
 
     assertThat(plan("'select':['id','_file']").get(0).file().lowerBounds()).isNull();
     assertThat(plan("'stats-fields':['id']").get(0).file().lowerBounds()).containsOnlyKeys(1);
@@ -230,7 +216,7 @@ class TablePlannerTest {
 
   @Test
   void onlyRowsThatAreSureToBeReturnedCountAsEnough() {
-    List<DataFile> files = append(0, 3, 6, 9, 12, 15);
+    List<DataFile> files = shops.append(0, 3, 6, 9, 12, 15);
 
     for (PageLimits limits : LIMITS) {
       assertThat(plan("'min-rows-requested':35", limits)).hasSize(4);
@@ -239,13 +225,13 @@ class TablePlannerTest {
         .hasSize(1);
     assertThat(plan("'min-rows-requested':1,'filter':{'type':'not-eq','term':'id','value':4}"))
         .hasSize(6);
-    delete(files.get(0), 2);
+    shops.deleteFrom(files.get(0));
     assertThat(plan("'min-rows-requested':1")).hasSizeGreaterThan(1);
   }
 
   @Test
   void bothFormsOfAFilterAreRead() {
-    append(1, 50, 90);
+    shops.append(1, 50, 90);
 
     assertThat(plan("'filter':{'type':'lt','left':60,'right':{'type':'reference','id':1}}"))
         .hasSize(1);
@@ -258,8 +244,8 @@ class TablePlannerTest {
   @Test
   void aWrongRequestIsRefusedWithItsCause() {
     assertThat(plan("")).isEmpty();
-    append(1);
-    long only = table.currentSnapshot().snapshotId();
+    shops.append(1);
+    long only = shops.table.currentSnapshot().snapshotId();
 
     Map.of(
             "'snapshot-id':7",
@@ -283,9 +269,10 @@ class TablePlannerTest {
 
   @Test
   void onlyAPagesOwnDeletesAreHeld() {
-    table = create(3);
-    List<DataFile> files = append(0, 3, 6, 9);
-    files.forEach(file -> table.newRowDelta().addDeletes(positionDelete(file, 3)).commit());
+    shops = new ShopTable(3);
+    List<DataFile> files = shops.append(0, 3, 6, 9);
+    files.forEach(
+        file -> shops.table.newRowDelta().addDeletes(shops.positionDelete(file)).commit());
 
     assertThat(plan("", new PageLimits(1, 1 << 20, 32, 1)))
         .hasSize(4)
@@ -293,95 +280,9 @@ class TablePlannerTest {
     assertThat(plan("", new PageLimits(1000, 1 << 20, 32, 1)))
         .hasSize(4)
         .allMatch(task -> task.deletes().size() == 1);
-    table
-        .newRowDelta()
-        .addDeletes(
-            deleteBeside(files.get(0))
-                .ofEqualityDeletes(1)
-                .withMetrics(idsFrom(0))
-                .withFormat(FileFormat.PARQUET)
-                .build())
-        .commit();
+    shops.table.newRowDelta().addDeletes(shops.equalityDelete(files.get(0))).commit();
     assertThatThrownBy(() -> plan("", new PageLimits(1000, 1 << 20, 32, 1)))
         .hasMessageContaining("More than 1 delete files");
-  }
-
-  private static Table create(int version) {
-    var catalog = new InMemoryCatalog();
-    catalog.initialize("test", Map.of());
-    catalog.createNamespace(Namespace.of("db"));
-    return catalog.createTable(
-        TableIdentifier.of("db", "t" + UUID.randomUUID()),
-        SCHEMA,
-        PartitionSpec.builderFor(SCHEMA).identity("shop").build(),
-        Map.of("format-version", "" + version));
-  }
-
-  /** Ten rows with ids from this one on, in the shop {@code id % 3}. */
-  private DataFile file(int id) {
-    var partition = new PartitionData(table.spec().partitionType());
-    if (table.spec().isPartitioned()) {
-      partition.set(0, id % 3);
-    }
-    DataFiles.Builder file =
-        DataFiles.builder(table.spec())
-            .withPath(table.location() + "/" + UUID.randomUUID() + ".parquet")
-            .withFileSizeInBytes(100)
-            .withMetrics(idsFrom(id))
-            .withSplitOffsets(List.of(4L));
-    return (table.spec().isPartitioned() ? file.withPartition(partition) : file).build();
-  }
-
-  private static Metrics idsFrom(long id) {
-    return new Metrics(
-        10L,
-        null,
-        Map.of(1, 10L),
-        Map.of(1, 0L),
-        null,
-        Map.of(1, Conversions.toByteBuffer(Types.LongType.get(), id)),
-        Map.of(1, Conversions.toByteBuffer(Types.LongType.get(), id + 9)));
-  }
-
-  private List<DataFile> append(int... ids) {
-    List<DataFile> files = Arrays.stream(ids).mapToObj(this::file).toList();
-    AppendFiles append = table.newFastAppend();
-    files.forEach(append::appendFile);
-    append.commit();
-    return files;
-  }
-
-  private void delete(DataFile file, int version) {
-    long id = Conversions.<Long>fromByteBuffer(Types.LongType.get(), file.lowerBounds().get(1));
-    table
-        .newRowDelta()
-        .addDeletes(positionDelete(file, version))
-        .addDeletes(
-            deleteBeside(file)
-                .ofEqualityDeletes(1)
-                .withMetrics(idsFrom(id))
-                .withFormat(FileFormat.PARQUET)
-                .build())
-        .commit();
-  }
-
-  private DeleteFile positionDelete(DataFile file, int version) {
-    FileMetadata.Builder deletes = deleteBeside(file).ofPositionDeletes().withRecordCount(1);
-    return version < 3
-        ? deletes.withFormat(FileFormat.PARQUET).build()
-        : deletes
-            .withFormat(FileFormat.PUFFIN)
-            .withReferencedDataFile(file.location())
-            .withContentOffset(4)
-            .withContentSizeInBytes(40)
-            .build();
-  }
-
-  private FileMetadata.Builder deleteBeside(DataFile file) {
-    return FileMetadata.deleteFileBuilder(table.specs().get(file.specId()))
-        .withPath(table.location() + "/" + UUID.randomUUID())
-        .withPartition(file.partition())
-        .withFileSizeInBytes(50);
   }
 
   /** Iceberg may also leave out an equality delete by the filter, which changes no row. */
@@ -429,7 +330,7 @@ class TablePlannerTest {
 
   private TablePlanner planner(PageLimits limits) {
     return new TablePlanner(
-        ((HasTableOperations) table).operations().refresh(), table.io(), limits);
+        ((HasTableOperations) shops.table).operations().refresh(), shops.table.io(), limits);
   }
 
   private List<FileScanTask> plan(String fields) {
@@ -458,8 +359,8 @@ class TablePlannerTest {
         new ArrayList<>(
             TableScanResponseParser.parseFileScanTasks(
                 reply,
-                TableScanResponseParser.parseDeleteFiles(reply, table.specs()),
-                table.specs(),
+                TableScanResponseParser.parseDeleteFiles(reply, shops.table.specs()),
+                shops.table.specs(),
                 false));
     reply
         .path("plan-tasks")
