@@ -5,24 +5,19 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.moraine.format.rows.DataException;
-import io.moraine.format.rows.RowReader;
-import io.moraine.format.storage.WarehouseException;
-import java.io.IOException;
+import io.moraine.format.scan.RowReader;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.MoraineDeleteIndex;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.ContentFileUtil;
@@ -32,7 +27,6 @@ import org.roaringbitmap.RoaringBitmap;
 /** Some delete files, numbered, and which of them reach a data file. Thread-safe. */
 final class DeleteFiles {
   private static final int MAX_CACHED_PATHS = 100_000;
-  private static final Schema PATH_COLUMN = new Schema(MetadataColumns.DELETE_FILE_PATH);
 
   private final List<DeleteFile> files;
   private final Map<Listing, Integer> numbers = new HashMap<>();
@@ -121,25 +115,8 @@ final class DeleteFiles {
         || file.keyMetadata() != null) {
       return true;
     }
-    return namedPaths.get(file.location(), location -> pathsIn(file)).contains(data.location());
-  }
-
-  private Set<String> pathsIn(DeleteFile file) {
-    Set<String> paths = new HashSet<>();
-    AtomicLong rows = new AtomicLong();
-    reader.forEach(
-        file,
-        PATH_COLUMN,
-        row -> {
-          rows.incrementAndGet();
-          paths.add(row.get(0).toString());
-        });
-    if (rows.get() != file.recordCount()) {
-      throw new WarehouseException(
-          "read",
-          file.location(),
-          new IOException("it holds another number of rows than its manifest states"));
-    }
-    return paths;
+    return namedPaths
+        .get(file.location(), location -> reader.pathsIn(file))
+        .contains(data.location());
   }
 }

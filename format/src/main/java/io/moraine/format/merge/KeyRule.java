@@ -1,8 +1,7 @@
 package io.moraine.format.merge;
 
 import io.moraine.format.merge.Touches.Touch;
-import io.moraine.format.rows.RowHashes;
-import io.moraine.format.rows.RowReader;
+import io.moraine.format.scan.RowReader;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -7,8 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.moraine.format.diff.FileDelta;
 import io.moraine.format.diff.FileId;
 import io.moraine.format.diff.Manifests;
-import io.moraine.format.rows.RowHashes;
-import io.moraine.format.rows.RowReader;
+import io.moraine.format.scan.RowReader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -40,7 +39,6 @@ import org.apache.iceberg.util.ContentFileUtil;
  */
 final class MergeFiles {
   private static final int MAX_CACHED_ENTRIES = 200_000;
-  private static final Schema PATH_COLUMN = new Schema(MetadataColumns.DELETE_FILE_PATH);
 
   private final FileIO io;
   private final TableMetadata merged;
@@ -170,9 +168,7 @@ final class MergeFiles {
                 "Cannot tell which files %s deletes from: it is neither Parquet nor Avro"
                     .formatted(deletes.path()));
           }
-          Set<String> paths = new HashSet<>();
-          rows.forEach(deletes.file(), PATH_COLUMN, row -> paths.add(row.get(0).toString()));
-          return paths;
+          return rows.pathsIn(deletes.file());
         });
   }
 

@@ -1,7 +1,7 @@
 package io.moraine.format.merge;
 
 import io.moraine.format.merge.Touches.Touch;
-import io.moraine.format.rows.RowReader;
+import io.moraine.format.scan.RowReader;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

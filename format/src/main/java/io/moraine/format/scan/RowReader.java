@@ -1,39 +1,43 @@
-package io.moraine.format.rows;
+package io.moraine.format.scan;
 
-import io.moraine.format.scan.TaskReader;
 import io.moraine.format.storage.WarehouseException;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.avro.Avro;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.data.avro.PlannedDataReader;
 import org.apache.iceberg.data.parquet.GenericParquetReaders;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.InputFile;
-import org.apache.iceberg.mapping.NameMapping;
-import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.parquet.Parquet;
 import org.jspecify.annotations.Nullable;
 
-/** Reads some columns of single Parquet and Avro files, without applying any deletes. */
+/**
+ * Reads some columns of single Parquet and Avro files, without applying any deletes. A value has
+ * the class of its column's type, however the file stores it. A failure is a {@link
+ * WarehouseException}.
+ */
 public final class RowReader {
+  private static final Schema PATH_COLUMN = new Schema(MetadataColumns.DELETE_FILE_PATH);
+
   private final FileIO io;
-  private final @Nullable String nameMapping;
+  private final Map<String, String> properties;
 
   public RowReader(FileIO io, TableMetadata table) {
     this.io = io;
-    this.nameMapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
+    this.properties = table.properties();
   }
 
   public static boolean canRead(ContentFile<?> file) {
@@ -41,27 +45,26 @@ public final class RowReader {
   }
 
   /**
-   * The first row that passes a test. A failure is a {@link WarehouseException}.
+   * The first row that passes a test.
    *
    * @param spec the file's. An imported file may lack the columns that its partition stands for
    */
   public Optional<Record> find(
       ContentFile<?> file, PartitionSpec spec, Schema columns, Predicate<Record> test) {
-    try (CloseableIterable<Record> rows = open(file, columns, constants(file, spec, columns))) {
+    try (CloseableIterable<Record> rows =
+        new FileRows(io, TaskReader.nameMapping(properties))
+            .open(file, columns, constants(file, spec, columns), Expressions.alwaysTrue())) {
       for (Record row : rows) {
         if (test.test(row)) {
           return Optional.of(row);
         }
       }
       return Optional.empty();
+    } catch (WarehouseException named) {
+      throw named;
     } catch (IOException | RuntimeException e) {
       throw new WarehouseException("read", file.location(), e);
     }
-  }
-
-  /** For columns that no partition stands for, such as those of position deletes. */
-  public void forEach(ContentFile<?> file, Schema columns, Consumer<Record> action) {
-    forEach(file, PartitionSpec.unpartitioned(), columns, action);
   }
 
   public void forEach(
@@ -74,6 +77,27 @@ public final class RowReader {
           action.accept(row);
           return false;
         });
+  }
+
+  /** The data files that a position delete file names. */
+  public Set<String> pathsIn(ContentFile<?> deletes) {
+    Set<String> paths = new HashSet<>();
+    AtomicLong rows = new AtomicLong();
+    forEach(
+        deletes,
+        PartitionSpec.unpartitioned(),
+        PATH_COLUMN,
+        row -> {
+          rows.incrementAndGet();
+          paths.add(row.get(0).toString());
+        });
+    if (rows.get() != deletes.recordCount()) {
+      throw new WarehouseException(
+          "read",
+          deletes.location(),
+          new IOException("it holds another number of rows than its manifest states"));
+    }
+    return paths;
   }
 
   /** Whether a file may have a top-level column with this field id. Parquet's footer tells. */
@@ -110,23 +134,5 @@ public final class RowReader {
         TaskReader.constants(spec, file.partition(), columns);
     constants.keySet().removeIf(id -> columns.asStruct().field(id) == null);
     return constants;
-  }
-
-  private CloseableIterable<Record> open(
-      ContentFile<?> file, Schema columns, Map<Integer, ?> constants) {
-    InputFile input = io.newInputFile(file.location(), file.fileSizeInBytes());
-    NameMapping mapping = nameMapping == null ? null : NameMappingParser.fromJson(nameMapping);
-    if (file.format() == FileFormat.AVRO) {
-      return Avro.read(input)
-          .project(columns)
-          .withNameMapping(mapping)
-          .createResolvingReader(expected -> PlannedDataReader.create(expected, constants))
-          .build();
-    }
-    return Parquet.read(input)
-        .project(columns)
-        .withNameMapping(mapping)
-        .createReaderFunc(stored -> GenericParquetReaders.buildReader(columns, stored, constants))
-        .build();
   }
 }

@@ -1,4 +1,4 @@
-package io.moraine.format.rows;
+package io.moraine.format.merge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,7 +16,7 @@ import org.apache.iceberg.util.ByteBuffers;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of some files as 64-bit hashes, at eight bytes a row. */
-public final class RowHashes {
+final class RowHashes {
   private static final ThreadLocal<MessageDigest> DIGEST =
       ThreadLocal.withInitial(RowHashes::newDigest);
 
@@ -27,18 +27,18 @@ public final class RowHashes {
   }
 
   /** Hashes the rows that a reader passes to the consumer that it is given. */
-  public static RowHashes of(Consumer<Consumer<StructLike>> rows) {
+  static RowHashes of(Consumer<Consumer<StructLike>> rows) {
     LongStream.Builder hashes = LongStream.builder();
     rows.accept(row -> hashes.add(hash(row)));
     return new RowHashes(hashes.build().sorted().toArray());
   }
 
-  public boolean contains(StructLike row) {
+  boolean contains(StructLike row) {
     return Arrays.binarySearch(sorted, hash(row)) >= 0;
   }
 
   /** Whether this has each of the other's rows at least as often. */
-  public boolean containsAll(RowHashes other) {
+  boolean containsAll(RowHashes other) {
     int index = 0;
     for (long hash : other.sorted) {
       while (index < sorted.length && sorted[index] < hash) {

@@ -1,0 +1,116 @@
+package io.moraine.format.merge;
+
+import static org.apache.iceberg.types.Types.NestedField.required;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.inmemory.InMemoryCatalog;
+import org.apache.iceberg.io.FileAppender;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.UUIDUtil;
+import org.junit.jupiter.api.Test;
+
+/** A key is its value, whichever Parquet type each side's writer stored it in. */
+class KeyRuleTest {
+  private record Stored(Type type, Object value) {}
+
+  @Test
+  void aUuidWithoutItsAnnotationIsTheSameKey() throws IOException {
+    UUID key = UUID.fromString("10000000-0000-0000-0000-000000000007");
+
+    assertConflicts(
+        new Stored(Types.UUIDType.get(), key),
+        new Stored(Types.FixedType.ofLength(16), UUIDUtil.convert(key)),
+        "Both sides added a row with the key k=10000000-0000-0000-0000-000000000007");
+  }
+
+  @Test
+  void aTimestampThatIsStoredAsAnInstantIsTheSameKey() throws IOException {
+    LocalDateTime key = LocalDateTime.parse("2026-03-01T08:30");
+
+    assertConflicts(
+        new Stored(Types.TimestampType.withoutZone(), key),
+        new Stored(Types.TimestampType.withZone(), key.atOffset(ZoneOffset.UTC)),
+        "Both sides added a row with the key k=2026-03-01T08:30");
+  }
+
+  /** The table's column has the type of the first. */
+  private static void assertConflicts(Stored ours, Stored theirs, String message)
+      throws IOException {
+    var catalog = new InMemoryCatalog();
+    catalog.initialize("test", Map.of());
+    catalog.createNamespace(Namespace.of("db"));
+    var table =
+        (BaseTable)
+            catalog.createTable(
+                TableIdentifier.of("db", "t" + UUID.randomUUID()),
+                new Schema(List.of(required(1, "k", ours.type())), Set.of(1)));
+    table.newFastAppend().commit();
+    TableMetadata base = table.operations().refresh();
+    MergeInput.Side target = append(table, base, ours);
+    table.manageSnapshots().rollbackTo(base.currentSnapshot().snapshotId()).commit();
+    MergeInput.Side source = append(table, base, theirs);
+    var input =
+        new MergeInput(
+            MergeInput.Purpose.MERGE, target, source, List.of(base), List.of(), Isolation.SNAPSHOT);
+
+    assertThat(TableMerge.merge(input, table.io(), location -> {}, 0))
+        .isEqualTo(
+            new TableResult.Conflicted(
+                List.of(
+                    new TableConflict(
+                        Rule.KEY,
+                        message,
+                        target.changes().get(0).id(),
+                        source.changes().get(0).id()))));
+  }
+
+  private static MergeInput.Side append(BaseTable table, TableMetadata base, Stored key)
+      throws IOException {
+    var stored = new Schema(required(1, "k", key.type()));
+    OutputFile out =
+        table.io().newOutputFile(table.location() + "/" + UUID.randomUUID() + ".parquet");
+    FileAppender<Record> rows =
+        Parquet.write(out).schema(stored).createWriterFunc(GenericParquetWriter::create).build();
+    try (rows) {
+      rows.add(GenericRecord.create(stored).copy("k", key.value()));
+    }
+    table
+        .newFastAppend()
+        .appendFile(
+            DataFiles.builder(table.spec())
+                .withPath(out.location())
+                .withFileSizeInBytes(rows.length())
+                .withRecordCount(1)
+                .build())
+        .commit();
+    TableMetadata head = table.operations().refresh();
+    return new MergeInput.Side(
+        head,
+        List.of(
+            new TableChange(
+                UUID.randomUUID(), versionOf(base), versionOf(head), /* isInverse= */ false)));
+  }
+
+  private static TableChange.Version versionOf(TableMetadata table) {
+    return new TableChange.Version(table.currentSnapshot().snapshotId(), () -> table);
+  }
+}
