@@ -44,7 +44,7 @@ public final class FileCells implements AutoCloseable {
     DataFile file = source.file();
     try {
       if (file.format() == FileFormat.PARQUET) {
-        in = source.io().newInputFile(file.location(), file.fileSizeInBytes()).newStream();
+        in = source.reader().io().newInputFile(file.location(), file.fileSizeInBytes()).newStream();
         addParquetColumns(schema, in);
       } else {
         schema.columns().forEach(field -> columns.add(stock.add(field, nextHash())));
@@ -59,7 +59,7 @@ public final class FileCells implements AutoCloseable {
   private void addParquetColumns(Schema schema, SeekableInputStream stream) throws IOException {
     Footer footer = Footer.read(stream, source.file(), held);
     Map<Integer, org.apache.parquet.schema.Type> storedById = new HashMap<>();
-    footer.withIds(source.mapping()).getFields().stream()
+    footer.withIds(source.reader().mapping()).getFields().stream()
         .filter(stored -> stored.getId() != null)
         .forEach(stored -> storedById.put(stored.getId().intValue(), stored));
     Map<String, List<ColumnChunkMetaData>> chunksByName = footer.chunks();

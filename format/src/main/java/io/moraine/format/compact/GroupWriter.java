@@ -204,11 +204,6 @@ final class GroupWriter {
 
   private void addFile(DataFile file, RowSum sum) {
     sum.addFile(
-        new DataSource(
-            start.deletes().taskWithoutDeletes(file),
-            reader,
-            TaskReader.nameMapping(start.table().properties()),
-            start.io()),
-        bytes -> crew.advance(0));
+        new DataSource(start.deletes().taskWithoutDeletes(file), reader), bytes -> crew.advance(0));
   }
 }

@@ -1,4 +1,7 @@
-/** What differs between two versions of a table or view, worked out from metadata alone. */
+/**
+ * What differs between two versions of a table or view, worked out from metadata alone, and the
+ * reader of manifests that other packages share.
+ */
 @NullMarked
 package io.moraine.format.diff;
 

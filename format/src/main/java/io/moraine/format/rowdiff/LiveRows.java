@@ -13,7 +13,6 @@ import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.mapping.NameMapping;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -26,27 +25,23 @@ final class LiveRows {
   private static final int POSITION_BYTES = 4;
 
   private final TaskReader reader;
-  private final @Nullable NameMapping mapping;
-  private final FileIO io;
   private final Meter meter;
   private final int columnCount;
   private final Set<FileId> loaded = ConcurrentHashMap.newKeySet();
 
   LiveRows(TableVersion version, Meter meter) {
     TableMetadata table = version.metadata();
-    this.io = version.io();
-    this.reader = new TaskReader(io, table.schemas(), table.properties());
-    this.mapping = TaskReader.nameMapping(table.properties());
+    this.reader = new TaskReader(version.io(), table.schemas(), table.properties());
     this.meter = meter;
     this.columnCount = Math.max(1, table.schema().columns().size());
   }
 
   @Nullable NameMapping mapping() {
-    return mapping;
+    return reader.mapping();
   }
 
   DataSource sourceOf(FileScanTask task) {
-    return new DataSource(task, reader, mapping, io);
+    return new DataSource(task, reader);
   }
 
   RoaringBitmap of(FileScanTask task) {

@@ -1,4 +1,6 @@
-/** The rows of data files, and filters on them. */
+/**
+ * What all work on rows shares: SQL filters, paths to nested fields, and the error for bad data.
+ */
 @NullMarked
 package io.moraine.format.rows;
 

@@ -21,15 +21,7 @@ import org.apache.parquet.schema.GroupType;
 import org.jspecify.annotations.Nullable;
 
 /** Opens single data and delete files. It applies no deletes, and every failure names the file. */
-final class FileRows {
-  private final FileIO io;
-  private final @Nullable NameMapping mapping;
-
-  FileRows(FileIO io, @Nullable NameMapping mapping) {
-    this.io = io;
-    this.mapping = mapping;
-  }
-
+record FileRows(FileIO io, @Nullable NameMapping mapping) {
   static void checkReadable(ContentFile<?> file) {
     if (file.keyMetadata() != null) {
       throw new DataException(

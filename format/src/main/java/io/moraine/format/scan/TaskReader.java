@@ -55,6 +55,14 @@ public final class TaskReader {
     return new TaskReader(table.io(), table.schemas().values(), table.properties());
   }
 
+  public FileIO io() {
+    return files.io();
+  }
+
+  public @Nullable NameMapping mapping() {
+    return files.mapping();
+  }
+
   /** Refuses a task with an ORC or encrypted file, without reading anything. */
   public static void checkReadable(FileScanTask task) {
     FileRows.checkReadable(task.file());

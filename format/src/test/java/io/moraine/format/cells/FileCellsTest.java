@@ -299,8 +299,6 @@ class FileCellsTest {
             SchemaParser.toJson(schema),
             PartitionSpecParser.toJson(spec),
             ResidualEvaluator.unpartitioned(Expressions.alwaysTrue())),
-        new TaskReader(IO, List.of(schema), Map.of()),
-        null,
-        IO);
+        new TaskReader(IO, List.of(schema), Map.of()));
   }
 }
