@@ -17,43 +17,23 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.AbstractNativeReference;
-import org.rocksdb.BlockBasedTableConfig;
-import org.rocksdb.BloomFilter;
-import org.rocksdb.CompressionType;
-import org.rocksdb.InfoLogLevel;
-import org.rocksdb.LRUCache;
-import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
-import org.rocksdb.WALRecoveryMode;
 import org.rocksdb.WriteBatch;
-import org.rocksdb.WriteOptions;
 
 /** Records in an embedded RocksDB database, which one process opens at a time. */
 public final class RocksStorage implements Storage {
-  private static final int KEY_LOCKS = 1024;
-  private static final long BLOCK_CACHE_BYTES = 32L << 20;
-  private static final long WRITE_BUFFER_BYTES = 32L << 20;
-
   private final Path folder;
-  private final LRUCache blockCache = new LRUCache(BLOCK_CACHE_BYTES);
-  private final BloomFilter filter = new BloomFilter(10);
-  private final WriteOptions synced = new WriteOptions().setSync(true);
-  private final Options options;
-  private final List<Lock> keyLocks =
-      Stream.<Lock>generate(ReentrantLock::new).limit(KEY_LOCKS).toList();
+  private final RocksSettings settings = new RocksSettings();
+  private final PublishLocks locks = new PublishLocks();
 
   /** Using a closed native handle crashes the process, so closing waits for its users. */
   private final ReadWriteLock handleLock = new ReentrantReadWriteLock();
 
   /** Held while the database is reopened, which can take seconds, and so must not stop readers. */
   private final Lock recoveryLock = new ReentrantLock();
-
-  /** Shared by writers of objects, and taken whole by a write that expects something of one. */
-  private final ReadWriteLock objectLock = new ReentrantReadWriteLock();
 
   /** The open snapshots. They belong to the current handle, and end with it. */
   private final Set<RocksSnapshot> snapshots = ConcurrentHashMap.newKeySet();
@@ -64,19 +44,6 @@ public final class RocksStorage implements Storage {
 
   private RocksStorage(Path folder) {
     this.folder = folder;
-    options =
-        new Options()
-            .setWriteBufferSize(WRITE_BUFFER_BYTES)
-            .setCompressionType(CompressionType.LZ4_COMPRESSION)
-            .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
-            .setKeepLogFileNum(3)
-            // Every write is synced, so a crash can tear only the log's end. This mode drops a
-            // record that is cut short, and refuses a wrong checksum, where the default would drop
-            // every later commit. Damage that looks like the log's end can still pass unseen: a
-            // record header that is zeroed, or whose length points past the end of the file.
-            .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
-            .setTableFormatConfig(
-                new BlockBasedTableConfig().setBlockCache(blockCache).setFilterPolicy(filter));
   }
 
   /** Opens the database in a folder, creating it if there is none. */
@@ -86,10 +53,10 @@ public final class RocksStorage implements Storage {
     try {
       Files.createDirectories(folder);
       // RocksDB takes a folder without its CURRENT file for new, and would delete the records.
-      storage.options.setCreateIfMissing(!holdsRecords(folder));
-      storage.replaceDatabase(RocksDB.open(storage.options, folder.toString()));
+      storage.settings.options().setCreateIfMissing(!holdsRecords(folder));
+      storage.replaceDatabase(RocksDB.open(storage.settings.options(), folder.toString()));
       // Reopening after the volume went away must fail, not begin an empty store.
-      storage.options.setCreateIfMissing(false);
+      storage.settings.options().setCreateIfMissing(false);
       return storage;
     } catch (IOException e) {
       storage.close();
@@ -151,28 +118,8 @@ public final class RocksStorage implements Storage {
     if (writeFailed) {
       reopen();
     }
-    // Locks are per key, so that RocksDB can sync the writes of several branches together.
-    List<Lock> locks =
-        Stream.concat(
-                expectations.stream().map(Expectation::key),
-                writes.stream().filter(write -> !write.space().isWriteOnce()).map(Write::key))
-            .map(key -> Math.floorMod(key.hashCode(), KEY_LOCKS))
-            .distinct()
-            .sorted()
-            .map(keyLocks::get)
-            .toList();
-    Lock objects =
-        expectations.stream().anyMatch(expected -> expected.space().isWriteOnce())
-            ? objectLock.writeLock()
-            : objectLock.readLock();
-    objects.lock();
-    locks.forEach(Lock::lock);
-    try {
-      return use(db -> holdAll(db, expectations) && write(db, writes));
-    } finally {
-      locks.forEach(Lock::unlock);
-      objects.unlock();
-    }
+    return locks.holding(
+        expectations, writes, () -> use(db -> holdAll(db, expectations) && write(db, writes)));
   }
 
   private static boolean holdAll(RocksDB db, List<Expectation> expectations)
@@ -199,7 +146,7 @@ public final class RocksStorage implements Storage {
           batch.put(key, value.array());
         }
       }
-      db.write(synced, batch);
+      db.write(settings.synced(), batch);
       return true;
     } catch (RocksDBException e) {
       writeFailed = true;
@@ -218,10 +165,10 @@ public final class RocksStorage implements Storage {
         return;
       }
       if (!readOnly) {
-        replaceDatabase(RocksDB.openReadOnly(options, folder.toString()));
+        replaceDatabase(RocksDB.openReadOnly(settings.options(), folder.toString()));
         readOnly = true;
       }
-      replaceDatabase(RocksDB.open(options, folder.toString()));
+      replaceDatabase(RocksDB.open(settings.options(), folder.toString()));
       readOnly = false;
       writeFailed = false;
     } catch (RocksDBException e) {
@@ -236,7 +183,7 @@ public final class RocksStorage implements Storage {
     recoveryLock.lock();
     try {
       replaceDatabase(null);
-      List.of(synced, options, filter, blockCache).forEach(AbstractNativeReference::close);
+      settings.close();
     } finally {
       recoveryLock.unlock();
     }
