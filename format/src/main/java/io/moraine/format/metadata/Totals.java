@@ -27,8 +27,9 @@ public record Totals(
 
   /** A number from a summary, which is free text that a client wrote. */
   public static @Nullable Long count(Snapshot snapshot, String key) {
+    String text = snapshot.summary() == null ? null : snapshot.summary().get(key);
     try {
-      return snapshot.summary() == null ? null : Long.valueOf(snapshot.summary().get(key));
+      return text == null ? null : Long.valueOf(text);
     } catch (NumberFormatException e) {
       return null;
     }

@@ -5,7 +5,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.URL;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
@@ -15,10 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.http.ContentStreamProvider;
 import software.amazon.awssdk.http.SdkHttpMethod;
-import software.amazon.awssdk.http.SdkHttpRequest;
-import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
 import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ServiceClientConfiguration;
@@ -45,7 +44,6 @@ final class SmallObjects {
 
   private static final int CONNECT_TIMEOUT_MILLIS = 2000;
   private static final long PAUSE_NANOS = Duration.ofSeconds(30).toNanos();
-  private static final AwsV4HttpSigner SIGNER = AwsV4HttpSigner.create();
 
   static {
     // The JDK keeps only 5 idle connections to a host, so a busy server would keep connecting anew.
@@ -58,6 +56,7 @@ final class SmallObjects {
   /** Where the short cut does not work, it must not double every request or every wait. */
   private volatile long pausedUntilNanos = System.nanoTime();
 
+  /** The URL ends where a key's slash follows. */
   private record Bucket(String url, S3ServiceClientConfiguration settings) {}
 
   private SmallObjects(Supplier<S3Client> client) {
@@ -92,7 +91,11 @@ final class SmallObjects {
     try {
       Bucket bucket = buckets.computeIfAbsent(parts.group(1), this::find);
       HttpURLConnection connection =
-          send(method, URI.create(bucket.url() + parts.group(2)), bucket.settings(), content);
+          send(
+              method,
+              URI.create(bucket.url() + parts.group(2)).toURL(),
+              bucket.settings(),
+              content);
       int status = connection.getResponseCode();
       long length = connection.getContentLengthLong();
       if (status == HttpURLConnection.HTTP_OK && length >= 0 && length <= MAX_BYTES) {
@@ -122,28 +125,28 @@ final class SmallObjects {
 
   /** The signature covers the content, so the store refuses any that was damaged on the way. */
   private HttpURLConnection send(
-      SdkHttpMethod method, URI url, S3ServiceClientConfiguration settings, byte[] content)
+      SdkHttpMethod method, URL url, S3ServiceClientConfiguration settings, byte[] content)
       throws IOException {
     AwsCredentialsIdentity credentials = settings.credentialsProvider().resolveIdentity().join();
-    SdkHttpRequest signed =
-        SIGNER
-            .sign(
-                request ->
-                    request
-                        .identity(credentials)
-                        .request(SdkHttpRequest.builder().method(method).uri(url).build())
-                        .payload(ContentStreamProvider.fromByteArrayUnsafe(content))
-                        .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, "s3")
-                        .putProperty(AwsV4HttpSigner.REGION_NAME, settings.region().id())
-                        .putProperty(AwsV4HttpSigner.DOUBLE_URL_ENCODE, false)
-                        .putProperty(AwsV4HttpSigner.NORMALIZE_PATH, false))
-            .request();
-    var connection = (HttpURLConnection) url.toURL().openConnection();
+    // The JDK sets the Host header itself, and leaves out the scheme's own port.
+    String host = url.getPort() == url.getDefaultPort() ? url.getHost() : url.getAuthority();
+    Map<String, String> headers =
+        S3Signer.sign(
+            new S3Signer.Request(
+                method.name(),
+                settings.region().id(),
+                url.getPath(),
+                "",
+                Map.of("host", host, S3Signer.BODY_HASH, S3Signer.hashOf(content))),
+            credentials,
+            Instant.now());
+    headers.remove("host");
+    var connection = (HttpURLConnection) url.openConnection();
     connection.setRequestMethod(method.name());
     connection.setInstanceFollowRedirects(false);
     connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
     connection.setReadTimeout(READ_TIMEOUT_MILLIS);
-    signed.forEachHeader((name, values) -> connection.setRequestProperty(name, values.get(0)));
+    headers.forEach(connection::setRequestProperty);
     if (method == SdkHttpMethod.PUT) {
       connection.setRequestProperty("Content-Type", "application/octet-stream");
       connection.setDoOutput(true);

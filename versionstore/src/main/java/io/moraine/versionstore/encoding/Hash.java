@@ -1,8 +1,10 @@
 package io.moraine.versionstore.encoding;
 
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /** The SHA-256 of a stored object, which is also its address. */
 public record Hash(Bytes bytes) implements Comparable<Hash> {
@@ -30,6 +32,17 @@ public record Hash(Bytes bytes) implements Comparable<Hash> {
 
   public String abbreviated() {
     return toString().substring(0, ABBREVIATED_DIGITS);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Hash hash && bytes.equals(hash.bytes);
+  }
+
+  /** Any four of its bytes are as good as all. */
+  @Override
+  public int hashCode() {
+    return ByteBuffer.wrap(bytes.array()).getInt();
   }
 
   @Override

@@ -26,6 +26,9 @@ final class RocksSettings implements AutoCloseable {
     options =
         new Options()
             .setWriteBufferSize(WRITE_BUFFER_BYTES)
+            // Most records that a commit looks up, such as the fence, do not exist.
+            .setMemtablePrefixBloomSizeRatio(0.01)
+            .setMemtableWholeKeyFiltering(true)
             .setCompressionType(CompressionType.LZ4_COMPRESSION)
             .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
             .setKeepLogFileNum(3)

@@ -5,8 +5,6 @@ import io.moraine.versionstore.encoding.Decoder;
 import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.storage.KeyValue;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -56,10 +54,16 @@ record Node(int level, List<KeyValue> entries) {
 
   /** The index of the first entry whose key is not below this one, or the number of entries. */
   int ceilingIndex(Bytes key) {
-    int index =
-        Collections.binarySearch(
-            entries, new KeyValue(key, Bytes.EMPTY), Comparator.comparing(KeyValue::key));
-    return index >= 0 ? index : -index - 1;
+    int low = 0;
+    for (int high = entries.size(); low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (entries.get(middle).key().compareTo(key) < 0) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 
   int heapBytes() {

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /** New trees that can be read and edited further before they are stored. For one thread. */
 public final class TreeBatch {
@@ -53,25 +52,35 @@ public final class TreeBatch {
 
   /** The new nodes of every tree that {@link #apply} returned. */
   public List<Write> writes() {
-    Map<Hash, Write> writes = new LinkedHashMap<>();
-    Deque<Hash> toVisit = new ArrayDeque<>(roots);
+    return newNodesOf(roots).entrySet().stream()
+        .map(node -> new Write(Space.NODES, node.getKey().bytes(), node.getValue()))
+        .toList();
+  }
+
+  /** Caches the last tree's new nodes, once {@link #writes} are stored. Few read the others. */
+  public void markStored() {
+    if (!roots.isEmpty()) {
+      newNodesOf(List.of(roots.get(roots.size() - 1)))
+          .keySet()
+          .forEach(hash -> trees.remember(hash, load(hash)));
+    }
+    unstored.clear();
+  }
+
+  private Map<Hash, Bytes> newNodesOf(List<Hash> wanted) {
+    Map<Hash, Bytes> found = new LinkedHashMap<>();
+    Deque<Hash> toVisit = new ArrayDeque<>(wanted);
     while (!toVisit.isEmpty()) {
       Hash hash = toVisit.pop();
       Bytes bytes = unstored.get(hash);
-      if (bytes != null && writes.put(hash, new Write(Space.NODES, hash.bytes(), bytes)) == null) {
+      if (bytes != null && found.put(hash, bytes) == null) {
         Node node = load(hash);
-        if (!node.isLeaf()) {
-          IntStream.range(0, node.entries().size()).mapToObj(node::child).forEach(toVisit::push);
+        for (int i = 0; !node.isLeaf() && i < node.entries().size(); i++) {
+          toVisit.push(node.child(i));
         }
       }
     }
-    return List.copyOf(writes.values());
-  }
-
-  /** Caches the new nodes, once {@link #writes} are stored. */
-  public void markStored() {
-    unstored.keySet().forEach(hash -> trees.remember(hash, load(hash)));
-    unstored.clear();
+    return found;
   }
 
   /** Cuts anew the nodes of one level that the edits touch, and returns their parents' edits. */

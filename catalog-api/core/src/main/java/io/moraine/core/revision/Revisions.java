@@ -187,7 +187,10 @@ public final class Revisions {
       throw notFound("branch, tag or commit", text);
     }
     String digits = text.toLowerCase(Locale.ROOT);
-    List<Commit> matches = store.history().commitsStartingWith(digits, 2);
+    List<Commit> matches =
+        digits.length() == 2 * Hash.LENGTH
+            ? store.history().findCommit(Hash.parse(digits)).stream().toList()
+            : store.history().commitsStartingWith(digits, 2);
     if (matches.size() > 1) {
       throw new CatalogException(
               ErrorCode.AMBIGUOUS_REVISION, "More than one commit starts with '%s'".formatted(text))
