@@ -153,6 +153,9 @@ run() {
   find_options
   if [[ -n $server ]]; then
     options+=(-Xms64m)
+    # Requests run through much code and few hot loops. With its usual inlining the optimising
+    # compiler would take a third of the server's CPU for minutes, compiling the same callees again.
+    options+=(-XX:MaxInlineLevel=5 -XX:FreqInlineSize=100 -XX:InlineSmallCode=700)
     # -Xmx would silently win over a share of the container's memory.
     [[ ${MORAINE_JAVA_OPTS:-} == *MaxRAMPercentage* ]] || options+=(-Xmx1g)
     program=(-jar "$server/quarkus-run.jar")

@@ -1,9 +1,11 @@
 package io.moraine.bench;
 
 import io.moraine.bench.feature.CheckBenchmark;
+import io.moraine.bench.feature.ClusterBenchmark;
 import io.moraine.bench.feature.DataBenchmark;
 import io.moraine.bench.feature.GcBenchmark;
 import io.moraine.bench.feature.MergeBenchmark;
+import io.moraine.bench.feature.PlanBenchmark;
 import io.moraine.bench.growth.LongHistory;
 import io.moraine.bench.growth.ManySnapshots;
 import io.moraine.bench.growth.ManyTables;
@@ -43,7 +45,9 @@ public final class Bench implements Callable<Integer> {
     MERGE,
     CHECK,
     GC,
-    DATA
+    DATA,
+    PLAN,
+    CLUSTER
   }
 
   @Parameters(
@@ -53,7 +57,7 @@ public final class Bench implements Callable<Integer> {
         "s3, disk: that workload on Moraine alone",
         "tables, history, snapshots: growth",
         "soak: mixed load beside garbage collection",
-        "merge, check, gc, data: single features"
+        "merge, check, gc, data, plan, cluster: single features"
       })
   Kind kind = Kind.DISK;
 
@@ -90,8 +94,15 @@ public final class Bench implements Callable<Integer> {
     try {
       if (isWorkload) {
         compare(folder);
+      } else if (kind == Kind.CLUSTER) {
+        ClusterBenchmark.measure(launcher, folder);
       } else {
-        try (ServerProcess server = ServerProcess.moraine(launcher, folder, List.of())) {
+        try (ServerProcess server =
+            ServerProcess.moraine(
+                launcher,
+                folder,
+                kind == Kind.SOAK ? Soak.FLAGS : List.of(),
+                kind == Kind.PLAN ? PlanBenchmark.HEAP : "")) {
           measure(server, folder);
         }
       }
@@ -131,7 +142,9 @@ public final class Bench implements Callable<Integer> {
       case CHECK -> CheckBenchmark.measure(url);
       case GC -> GcBenchmark.measure(url);
       case DATA -> DataBenchmark.measure(url);
-      case NESSIE, S3, DISK -> throw new IllegalArgumentException(kind + " starts its own servers");
+      case PLAN -> PlanBenchmark.measure(url);
+      case NESSIE, S3, DISK, CLUSTER ->
+          throw new IllegalArgumentException(kind + " starts its own servers");
     }
   }
 }

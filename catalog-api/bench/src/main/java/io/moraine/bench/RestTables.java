@@ -149,8 +149,11 @@ public final class RestTables {
   }
 
   public Table open(int index) {
-    return new Table(
-        nameOf(index), http.json("GET", tables() + "/" + nameOf(index), null).path("metadata"));
+    return new Table(nameOf(index), metadata(index));
+  }
+
+  public JsonNode metadata(int index) {
+    return http.json("GET", tables() + "/" + nameOf(index), null).path("metadata");
   }
 
   /** Returns the reply's size. */

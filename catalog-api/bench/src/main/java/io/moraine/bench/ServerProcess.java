@@ -1,19 +1,18 @@
 package io.moraine.bench;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.moraine.testkit.ChildProcess;
+import io.moraine.testkit.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
@@ -26,19 +25,31 @@ public final class ServerProcess implements AutoCloseable {
   private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s*(\\d+) kB");
 
   private final List<String> command;
+  private final String javaOptions;
   private final Http http;
   private ChildProcess process;
 
   /** Returns when the server answers. The function makes its command line for a port. */
   public ServerProcess(IntFunction<List<String>> commandFor) {
+    this(commandFor, "");
+  }
+
+  private ServerProcess(IntFunction<List<String>> commandFor, String javaOptions) {
+    this.javaOptions =
+        requireNonNullElse(System.getenv("MORAINE_JAVA_OPTS"), "") + " " + javaOptions;
     int port = freePort();
     command = commandFor.apply(port);
     http = new Http(URI.create("http://127.0.0.1:" + port));
-    process = launch(command, http);
+    process = launch(command, this.javaOptions, http);
   }
 
   /** Moraine as its launcher starts it. */
   public static ServerProcess moraine(Path launcher, Path data, List<String> flags) {
+    return moraine(launcher, data, flags, "");
+  }
+
+  public static ServerProcess moraine(
+      Path launcher, Path data, List<String> flags, String javaOptions) {
     return new ServerProcess(
         port ->
             Stream.concat(
@@ -50,7 +61,8 @@ public final class ServerProcess implements AutoCloseable {
                         "--port",
                         String.valueOf(port)),
                     flags.stream())
-                .toList());
+                .toList(),
+        javaOptions);
   }
 
   public Http http() {
@@ -68,7 +80,7 @@ public final class ServerProcess implements AutoCloseable {
   /** Starts a server that was stopped, and returns the seconds until its first answer. */
   public double start() {
     long start = System.nanoTime();
-    process = launch(command, http);
+    process = launch(command, this.javaOptions, http);
     return (System.nanoTime() - start) / 1e9;
   }
 
@@ -81,6 +93,12 @@ public final class ServerProcess implements AutoCloseable {
     }
     Arrays.sort(seconds);
     return seconds[1];
+  }
+
+  public Duration cpuTime() {
+    return ProcessHandle.of(pid())
+        .flatMap(handle -> handle.info().totalCpuDuration())
+        .orElseThrow();
   }
 
   /** As Linux reports it; not a number elsewhere. */
@@ -98,11 +116,8 @@ public final class ServerProcess implements AutoCloseable {
     process.kill();
   }
 
-  private static ChildProcess launch(List<String> command, Http http) {
-    Map<String, String> environment = new HashMap<>();
-    Optional.ofNullable(System.getenv("MORAINE_JAVA_OPTS"))
-        .ifPresent(options -> environment.put("MORAINE_JAVA_OPTS", options));
-    ChildProcess process = ChildProcess.start(command, environment);
+  private static ChildProcess launch(List<String> command, String javaOptions, Http http) {
+    ChildProcess process = ChildProcess.start(command, Map.of("MORAINE_JAVA_OPTS", javaOptions));
     while (!answers(http)) {
       if (!process.isAlive()) {
         throw new IllegalStateException("The server ended:\n" + process.output());
@@ -121,8 +136,8 @@ public final class ServerProcess implements AutoCloseable {
   }
 
   private static int freePort() {
-    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return probe.getLocalPort();
+    try {
+      return Ports.free();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

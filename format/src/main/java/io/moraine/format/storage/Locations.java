@@ -30,14 +30,18 @@ public final class Locations {
 
   /** One spelling for each place: {@code file:///path} or {@code s3://bucket/key}. */
   public static String normalize(String location) {
-    for (String segment : location.split("/", -1)) {
-      if (segment.equals("..") || segment.equals(".")) {
-        throw new LocationRefusedException(
-            location, "it holds the segment '%s'".formatted(segment));
+    if (location.startsWith(".") || location.contains("/.")) {
+      for (String segment : location.split("/", -1)) {
+        if (segment.equals("..") || segment.equals(".")) {
+          throw new LocationRefusedException(
+              location, "it holds the segment '%s'".formatted(segment));
+        }
       }
     }
-    if (location.chars().anyMatch(Character::isISOControl)) {
-      throw new LocationRefusedException(location, "it holds a control character");
+    for (int at = 0; at < location.length(); at++) {
+      if (Character.isISOControl(location.charAt(at))) {
+        throw new LocationRefusedException(location, "it holds a control character");
+      }
     }
     Matcher s3 = S3_SCHEME.matcher(location);
     if (s3.find()) {

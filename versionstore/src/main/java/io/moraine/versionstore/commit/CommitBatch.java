@@ -92,6 +92,7 @@ final class CommitBatch {
     if (!storage.publish(expectations, writes)) {
       return false;
     }
+    trees.forgetReplaced();
     trees.markStored();
     return true;
   }

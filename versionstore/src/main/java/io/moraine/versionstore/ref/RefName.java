@@ -24,7 +24,8 @@ public record RefName(String value) {
     if (value.isEmpty()) {
       return "it is empty";
     }
-    for (int c : value.codePoints().toArray()) {
+    for (int at = 0, c; at < value.length(); at += Character.charCount(c)) {
+      c = value.codePointAt(at);
       if (Character.isISOControl(c)
           || Character.isSpaceChar(c)
           || Character.getType(c) == Character.SURROGATE) {

@@ -7,12 +7,15 @@ import io.moraine.versionstore.storage.Space;
 import io.moraine.versionstore.storage.Write;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
@@ -21,6 +24,7 @@ public final class TreeBatch {
   private final Trees trees;
   private final Map<Hash, Node> nodes = new HashMap<>();
   private final Map<Hash, Bytes> unstored = new HashMap<>();
+  private final Set<Node> replaced = Collections.newSetFromMap(new IdentityHashMap<>());
   private final List<Hash> roots = new ArrayList<>();
 
   TreeBatch(Trees trees) {
@@ -67,6 +71,19 @@ public final class TreeBatch {
     unstored.clear();
   }
 
+  /**
+   * Takes the nodes that the edits replaced out of the cache. On a busy branch they would fill it,
+   * and having been read often, they would keep their successors out.
+   */
+  public void forgetReplaced() {
+    nodes.forEach(
+        (hash, node) -> {
+          if (replaced.contains(node)) {
+            trees.forget(hash);
+          }
+        });
+  }
+
   private Map<Hash, Bytes> newNodesOf(List<Hash> wanted) {
     Map<Hash, Bytes> found = new LinkedHashMap<>();
     Deque<Hash> toVisit = new ArrayDeque<>(wanted);
@@ -91,6 +108,7 @@ public final class TreeBatch {
     Bytes position = edits.firstKey();
     while (true) {
       Node node = nodeAt(root, level, position);
+      replaced.add(node);
       boolean isLast = node.entries().isEmpty() || node.lastKey().equals(root.lastKey());
       interleave(node, isLast ? edits : edits.headMap(node.lastKey(), true), chunker);
       if (!node.entries().isEmpty()) {

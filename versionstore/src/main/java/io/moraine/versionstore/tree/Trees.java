@@ -57,6 +57,10 @@ public final class Trees {
     return node;
   }
 
+  void forget(Hash hash) {
+    cache.invalidate(hash);
+  }
+
   void remember(Hash hash, Node node) {
     cache.put(hash, node);
   }

@@ -36,9 +36,17 @@ public final class LongHistory {
     long from = System.currentTimeMillis();
     try (Filler filler = new Filler(data)) {
       filler.addTables(FIRST_FILLER, 1000);
-      filler.addCommits(COMMITS - BEHIND, FIRST_FILLER);
-      filler.addBranches("old_", BRANCHES);
-      filler.addCommits(BEHIND, FIRST_FILLER);
+      for (int count = 0; count < COMMITS; count += BEHIND) {
+        if (count == COMMITS - BEHIND) {
+          filler.addBranches("old_", BRANCHES);
+        }
+        filler.addCommits(BEHIND, FIRST_FILLER);
+        System.err.printf(
+            Locale.ROOT,
+            "  %,d commits after %d s%n",
+            count + BEHIND,
+            (System.currentTimeMillis() - from) / 1000);
+      }
     }
     long to = System.currentTimeMillis();
     server.start();

@@ -1,7 +1,5 @@
 package io.moraine.bench.growth;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.moraine.bench.Catalogs;
 import io.moraine.bench.RestTables;
 import io.moraine.bench.ServerProcess;
@@ -14,20 +12,15 @@ import io.moraine.client.api.JobState;
 import io.moraine.client.api.MergeRequest;
 import io.moraine.client.api.PageRequest;
 import io.moraine.client.api.RefType;
-import io.moraine.testkit.ChildProcess;
-import io.moraine.testkit.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.RESTCatalog;
@@ -37,11 +30,12 @@ import org.apache.iceberg.rest.RESTCatalog;
  * open files. Any failed request or job, and any wrong row count, ends it.
  */
 public final class Soak {
+  /** Small caches are full within the first minute, so they cannot pass for a leak or hide one. */
+  public static final List<String> FLAGS = List.of("--cache-bytes", String.valueOf(16 << 20));
+
   private static final int WRITERS = 2;
   private static final int SAMPLES = 10;
   private static final int APPENDS_PER_TABLE = 20;
-  private static final Pattern HEAP_USED = Pattern.compile("total \\d+K, used (\\d+)K");
-  private static final Pattern HEAP_COMMITTED = Pattern.compile("total (\\d+)K, used");
 
   private final ServerProcess server;
   private final MoraineClient client;
@@ -142,8 +136,7 @@ public final class Soak {
       if (isOver) {
         return;
       }
-      jcmd("GC.run");
-      String heap = jcmd("GC.heap_info");
+      Footprint held = Footprint.of(server.pid());
       System.out.printf(
           Locale.ROOT,
           "| %d | %,d | %,d | %d | %.0f MiB | %.0f MiB | %d |%n",
@@ -151,26 +144,9 @@ public final class Soak {
           commits.sum(),
           reads.sum(),
           collections.sum(),
-          mebibytes(HEAP_USED, heap),
-          server.residentMebibytes() - mebibytes(HEAP_COMMITTED, heap),
-          requireNonNullElse(
-                  Path.of("/proc/" + server.pid() + "/fd").toFile().list(), new String[0])
-              .length);
+          held.liveHeapMebibytes(),
+          held.nativeMebibytes(),
+          held.openFiles());
     }
-  }
-
-  private static double mebibytes(Pattern amount, String report) {
-    return amount.matcher(report).results().mapToLong(match -> Long.parseLong(match.group(1))).sum()
-        / 1024.0;
-  }
-
-  private String jcmd(String command) {
-    return ChildProcess.run(
-            List.of(
-                Project.java().resolveSibling("jcmd").toString(),
-                String.valueOf(server.pid()),
-                command),
-            Map.of())
-        .out();
   }
 }

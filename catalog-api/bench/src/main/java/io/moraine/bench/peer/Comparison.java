@@ -2,30 +2,19 @@ package io.moraine.bench.peer;
 
 import io.moraine.bench.MoraineBranching;
 import io.moraine.bench.ServerProcess;
-import io.moraine.bench.Threads;
-import io.moraine.bench.Timings;
-import io.moraine.format.storage.EngineFileIO;
 import io.moraine.testkit.S3Server;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
-import java.util.function.IntConsumer;
-import org.apache.iceberg.io.PositionOutputStream;
 
 /** Runs the workload on each catalog in turn, and prints the figures beside each other. */
 public final class Comparison {
-  private static final int PUTS = 3200;
 
   private final Path launcher;
   private final Path folder;
   private final List<String> flags;
-  private int metadataBytes;
+  private byte[] metadata = new byte[0];
 
   /** {@code flags} are further ones for Moraine's server. */
   public Comparison(Path launcher, Path folder, List<String> flags) {
@@ -62,7 +51,7 @@ public final class Comparison {
     try (ServerProcess server = ServerProcess.moraine(launcher, folder.resolve("moraine"), all)) {
       var workload = new Workload(server, new MoraineBranching(server.http()));
       Map<Figure, Double> figures = workload.run(io);
-      metadataBytes = workload.metadataBytes();
+      metadata = workload.metadata();
       return figures;
     }
   }
@@ -75,29 +64,8 @@ public final class Comparison {
     moraine.forEach((figure, value) -> System.out.println(figure.row(value, nessie.get(figure))));
   }
 
-  /** No catalog can commit faster than its storage takes the one file that a commit must write. */
   private void printFloor(String location, Map<String, String> properties) {
-    byte[] file = new byte[metadataBytes];
-    Arrays.fill(file, (byte) '0');
-    try (EngineFileIO io = new EngineFileIO()) {
-      io.initialize(properties);
-      IntConsumer put =
-          writer -> {
-            try (PositionOutputStream out =
-                io.newOutputFile(location + "/" + writer + "/" + UUID.randomUUID())
-                    .createOrOverwrite()) {
-              out.write(file);
-            } catch (IOException e) {
-              throw new UncheckedIOException(e);
-            }
-          };
-      Threads.share(Workload.THREADS, 2 * PUTS, put);
-      System.out.printf(
-          Locale.ROOT,
-          "%nBare writes of %,d bytes, 16 writers: %,.0f/s; one writer, median: %.1f ms%n",
-          file.length,
-          PUTS / Threads.share(Workload.THREADS, PUTS, put),
-          Timings.warm(200, i -> put.accept(0)).medianMillis());
-    }
+    Floor.printWrites(location, properties, metadata);
+    Floor.printSync(folder.resolve("floor.log"));
   }
 }

@@ -9,6 +9,7 @@ enum Figure {
   COMMITS("Commits, 16 writers", "/s", 4),
   SLOW_COMMIT("Their 99th percentile", "ms", 8),
   FAILED("Of those, failed", "", Double.NaN),
+  CPU("The catalog's own CPU time for each", "ms", Double.NaN),
   TRANSACTION("One commit of 10 tables", "ms", 2),
   LOADS("Table loads, 16 readers", "/s", 4),
   BRANCH("Create a branch", "ms", 2),
@@ -38,9 +39,8 @@ enum Figure {
       return row + " | none" + (moraine == 0 ? "" : ", missed") + " |";
     }
     double ratio = unit.equals("/s") ? moraine / nessie : nessie / moraine;
-    return row
-        + String.format(
-            Locale.ROOT, " %.1f | %s%s |", ratio, target, ratio >= target ? "" : ", missed");
+    String goal = Double.isNaN(target) ? "" : target + (ratio >= target ? " " : ", missed ");
+    return row + String.format(Locale.ROOT, " %.1f | %s|", ratio, goal);
   }
 
   private String text(double value) {

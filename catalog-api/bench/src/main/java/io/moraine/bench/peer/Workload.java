@@ -1,5 +1,7 @@
 package io.moraine.bench.peer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.moraine.bench.Branching;
 import io.moraine.bench.Http;
 import io.moraine.bench.RestTables;
@@ -7,6 +9,7 @@ import io.moraine.bench.ServerProcess;
 import io.moraine.bench.Threads;
 import io.moraine.bench.Timings;
 import io.moraine.bench.TwoSides;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -66,9 +69,9 @@ final class Workload {
     return figures;
   }
 
-  /** The size of a written table's metadata, as it is served. */
-  int metadataBytes() {
-    return (int) tables.load(0);
+  /** The metadata of a written table. */
+  byte[] metadata() {
+    return tables.metadata(0).toString().getBytes(UTF_8);
   }
 
   private void phase(String name, Runnable work) {
@@ -92,12 +95,14 @@ final class Workload {
     Threads.share(THREADS, WARM_UP_COMMITS, this::tryAppend);
     Timings timings = new Timings();
     AtomicInteger failed = new AtomicInteger();
+    Duration cpuBefore = server.cpuTime();
     double seconds =
         Threads.share(
             THREADS,
             COMMITS,
             writer -> failed.addAndGet(timings.time(() -> tryAppend(writer)) ? 0 : 1));
     figures.put(Figure.COMMITS, (COMMITS - failed.get()) / seconds);
+    figures.put(Figure.CPU, server.cpuTime().minus(cpuBefore).toMillis() / (double) COMMITS);
     figures.put(Figure.SLOW_COMMIT, timings.percentileMillis(99));
     figures.put(Figure.FAILED, (double) failed.get());
   }

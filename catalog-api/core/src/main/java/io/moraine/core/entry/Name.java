@@ -24,13 +24,21 @@ public record Name(List<String> parts) {
         throw CatalogException.invalid("A name cannot be empty or have an empty part");
       }
       // Keys use control characters as separators, and UTF-8 has no bytes for half a pair.
-      if (part.codePoints()
-          .anyMatch(
-              c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE)) {
+      if (holdsControlOrHalfAPair(part)) {
         throw CatalogException.invalid("A name cannot hold control characters or broken Unicode");
       }
     }
     parts = List.copyOf(parts);
+  }
+
+  private static boolean holdsControlOrHalfAPair(String part) {
+    for (int at = 0, c; at < part.length(); at += Character.charCount(c)) {
+      c = part.codePointAt(at);
+      if (Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public static Name of(String... parts) {

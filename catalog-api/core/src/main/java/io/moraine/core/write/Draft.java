@@ -47,7 +47,7 @@ public final class Draft extends Entries {
   private final Lake head;
   private final Clearance clearance;
   private final Fence.State fence;
-  private final Map<Bytes, Precondition> reads = new HashMap<>();
+  private final Map<Bytes, Precondition.KeyIs> reads = new HashMap<>();
   private final List<Precondition> conditions = new ArrayList<>();
   private final Map<UUID, Step> steps = new LinkedHashMap<>();
   private final List<RecordUpdate> records = new ArrayList<>();
@@ -93,9 +93,7 @@ public final class Draft extends Entries {
 
   @Override
   protected @Nullable Bytes get(Bytes key) {
-    Bytes value = head.get(key);
-    reads.put(key, new Precondition.KeyIs(key, value));
-    return value;
+    return reads.computeIfAbsent(key, unread -> new Precondition.KeyIs(key, head.get(key))).value();
   }
 
   public void require(Precondition condition) {

@@ -24,8 +24,10 @@ import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -56,6 +58,9 @@ final class ApiRequests {
                           CoercionInputShape.Boolean)
                       .forEach(shape -> text.setCoercion(shape, CoercionAction.Fail)))
           .build();
+
+  /** Reflection parses the annotations anew each time. */
+  private static final Map<Class<?>, List<String>> REQUIRED_FIELDS = new ConcurrentHashMap<>();
 
   private final RequestBodies bodies;
 
@@ -91,10 +96,13 @@ final class ApiRequests {
   }
 
   static List<String> requiredFields(Class<?> record) {
-    return Arrays.stream(record.getRecordComponents())
-        .filter(field -> !field.getAnnotatedType().isAnnotationPresent(Nullable.class))
-        .map(RecordComponent::getName)
-        .toList();
+    return REQUIRED_FIELDS.computeIfAbsent(
+        record,
+        unknown ->
+            Arrays.stream(record.getRecordComponents())
+                .filter(field -> !field.getAnnotatedType().isAnnotationPresent(Nullable.class))
+                .map(RecordComponent::getName)
+                .toList());
   }
 
   static <T> T required(String name, @Nullable T value) {

@@ -177,8 +177,11 @@ public final class RequestBodies {
   }
 
   private static void checkUnicode(String text) {
-    if (text.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE)) {
-      throw CatalogException.invalid("The body holds broken Unicode: half of a surrogate pair");
+    for (int at = 0, c; at < text.length(); at += Character.charCount(c)) {
+      c = text.codePointAt(at);
+      if (Character.getType(c) == Character.SURROGATE) {
+        throw CatalogException.invalid("The body holds broken Unicode: half of a surrogate pair");
+      }
     }
   }
 }

@@ -20,13 +20,9 @@ import jakarta.inject.Singleton;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,8 +31,6 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 public final class Server implements QuarkusApplication {
-  private static final Duration RECEIPT_SWEEP_INTERVAL = Duration.ofHours(1);
-
   /**
    * Longer than {@code quarkus.shutdown.timeout}, for which requests may go on, and the wait for
    * jobs.
@@ -159,30 +153,14 @@ public final class Server implements QuarkusApplication {
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored")
   public int run(String... args) {
     Prepared running = requireNonNull(prepared);
-    ScheduledExecutorService upkeep =
-        Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "moraine-upkeep"));
-    try {
-      long seconds = RECEIPT_SWEEP_INTERVAL.toSeconds();
-      upkeep.scheduleWithFixedDelay(
-          () -> sweepReceipts(running.catalog()), seconds / 60, seconds, TimeUnit.SECONDS);
+    try (Chores unused = new Chores(running.catalog())) {
       URI url = running.listener().urlOf(http);
       System.out.println("Moraine is listening on " + url);
       running.whenReady().accept(url);
       Quarkus.waitForExit();
       return 0;
-    } finally {
-      upkeep.shutdownNow();
-    }
-  }
-
-  private static void sweepReceipts(Catalog catalog) {
-    try {
-      catalog.receipts().removeExpired();
-    } catch (RuntimeException e) {
-      Logger.getLogger(Server.class).warn("Expired idempotency keys were not removed", e);
     }
   }
 }

@@ -151,7 +151,7 @@ class ScanPlanningIT {
     }
   }
 
-  static RESTCatalog catalog(Rest rest, String mode) {
+  private static RESTCatalog catalog(Rest rest, String mode) {
     var catalog = new RESTCatalog();
     catalog.initialize(
         "lake",
