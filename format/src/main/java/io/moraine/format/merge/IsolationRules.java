@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.MoraineInternals;
 import org.apache.iceberg.PartitionSpec;
@@ -108,17 +109,24 @@ final class IsolationRules {
   }
 
   /** Rows that the target added where the source declares that it replaced everything. */
-  static Optional<TableConflict> checkReplaced(RowChanges ours, Expression filter, Schema schema) {
+  static Optional<TableConflict> checkReplaced(
+      MergeFiles files, RowChanges ours, Expression filter, Schema schema) {
     InclusiveMetricsEvaluator bounds = new InclusiveMetricsEvaluator(schema, filter);
+    Set<Integer> columns = Binder.boundReferences(schema.asStruct(), List.of(filter), true);
     // Writers do not agree on the order of UUIDs, so their bounds rule nothing out.
     boolean usesUuids =
-        Binder.boundReferences(schema.asStruct(), List.of(filter), true).stream()
-            .anyMatch(id -> schema.findType(id).typeId() == Type.TypeID.UUID);
+        columns.stream().anyMatch(id -> schema.findType(id).typeId() == Type.TypeID.UUID);
+    Predicate<TrackedFile> mayMatchBounds =
+        file ->
+            usesUuids
+                || !hasTypesOf(file, schema)
+                || !columns.stream().allMatch(id -> files.trustsBounds(file, id))
+                || bounds.eval(file.file());
     return ours.addedFiles()
         .all()
         .filter(
             touch ->
-                (usesUuids || !hasTypesOf(touch.file(), schema) || bounds.eval(touch.file().file()))
+                mayMatchBounds.test(touch.file())
                     && mayMatchPartition(touch.file(), filter, schema)
                     && !ours.isPureDelete(touch.step()))
         .findFirst()

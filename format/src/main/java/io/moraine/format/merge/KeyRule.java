@@ -110,11 +110,16 @@ final class KeyRule {
 
   private List<Touch> overlapping(List<Touch> touches, List<Touch> others) {
     return touches.stream()
-        .filter(
-            touch ->
-                others.stream()
-                    .anyMatch(other -> touch.file().mayShareValues(other.file(), key, schema)))
+        .filter(touch -> others.stream().anyMatch(other -> mayShareKey(touch.file(), other.file())))
         .toList();
+  }
+
+  private boolean mayShareKey(TrackedFile one, TrackedFile other) {
+    List<Integer> bounded =
+        key.stream()
+            .filter(id -> files.trustsBounds(one, id) && files.trustsBounds(other, id))
+            .toList();
+    return one.mayShareValues(other, bounded, schema);
   }
 
   private Touch holder(List<Touch> touches, Schema columns, Record row) {

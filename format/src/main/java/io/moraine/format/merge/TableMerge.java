@@ -74,10 +74,9 @@ public final class TableMerge {
               null));
     }
     try {
+      var files = new MergeFiles(io, target.head(), steps.list());
       return IsolationRules.checkReplaced(
-          new RowChanges(new MergeFiles(io, target.head(), steps.list()), steps.list()),
-          filter,
-          filterSchema);
+          files, new RowChanges(files, steps.list()), filter, filterSchema);
     } catch (Refusal refusal) {
       return Optional.of(refusal.conflict());
     }

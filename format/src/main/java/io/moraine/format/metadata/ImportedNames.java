@@ -28,24 +28,31 @@ final class ImportedNames {
   static TableMetadata keep(TableMetadata base, TableMetadata updated) {
     String before = base.properties().get(DEFAULT_NAME_MAPPING);
     String after = updated.properties().get(DEFAULT_NAME_MAPPING);
-    if (!updated.properties().containsKey(TableFolders.IMPORT_LEDGER)
-        || before == null
-        || after == null
-        || before.equals(after)) {
+    boolean isImported =
+        base.properties().containsKey(TableFolders.IMPORT_LEDGER)
+            || updated.properties().containsKey(TableFolders.IMPORT_LEDGER);
+    if (!isImported || before == null || before.equals(after)) {
       return updated;
+    } else if (after == null) {
+      // Without a mapping, Iceberg's Java readers would give the columns ids by their position.
+      throw refusal();
     }
     MappedFields wanted = NameMappingParser.fromJson(after).asMappedFields();
     List<MappedField> kept = kept(NameMappingParser.fromJson(before).asMappedFields(), wanted);
     if (kept.equals(wanted.fields())) {
       return updated;
     } else if (base.currentSchemaId() == updated.currentSchemaId()) {
-      throw new InvalidMetadataException(
-          "The table's imported files are read by the names in %s, so none can be moved or removed"
-              .formatted(DEFAULT_NAME_MAPPING));
+      throw refusal();
     }
     return TableMetadata.buildFrom(updated)
         .setProperties(Map.of(DEFAULT_NAME_MAPPING, NameMappingParser.toJson(NameMapping.of(kept))))
         .build();
+  }
+
+  private static InvalidMetadataException refusal() {
+    return new InvalidMetadataException(
+        "The table's imported files are read by the names in %s, so none can be moved or removed"
+            .formatted(DEFAULT_NAME_MAPPING));
   }
 
   private static List<MappedField> kept(MappedFields before, @Nullable MappedFields after) {

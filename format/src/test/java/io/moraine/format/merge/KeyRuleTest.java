@@ -12,17 +12,21 @@ import java.util.Set;
 import java.util.UUID;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.Metrics;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.inmemory.InMemoryCatalog;
 import org.apache.iceberg.io.FileAppender;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.UUIDUtil;
@@ -30,7 +34,26 @@ import org.junit.jupiter.api.Test;
 
 /** A key is its value, whichever Parquet type each side's writer stored it in. */
 class KeyRuleTest {
-  private record Stored(Type type, Object value) {}
+  /** The bounds that the manifest states, if it states any. */
+  private record Stored(Type type, Object value, List<Long> bounds) {
+    Stored(Type type, Object value) {
+      this(type, value, List.of());
+    }
+
+    Metrics metrics() {
+      if (bounds.isEmpty()) {
+        return new Metrics(1L, null, null, null, null);
+      }
+      return new Metrics(
+          1L,
+          null,
+          Map.of(1, 1L),
+          Map.of(1, 0L),
+          null,
+          Map.of(1, Conversions.toByteBuffer(Types.LongType.get(), bounds.get(0))),
+          Map.of(1, Conversions.toByteBuffer(Types.LongType.get(), bounds.get(1))));
+    }
+  }
 
   @Test
   void aUuidWithoutItsAnnotationIsTheSameKey() throws IOException {
@@ -52,18 +75,68 @@ class KeyRuleTest {
         "Both sides added a row with the key k=2026-03-01T08:30");
   }
 
-  /** The table's column has the type of the first. */
-  private static void assertConflicts(Stored ours, Stored theirs, String message)
-      throws IOException {
+  @Test
+  void boundsInMillisecondsHideNoKey() throws IOException {
+    LocalDateTime key = LocalDateTime.parse("2026-03-01T08:30");
+    long millis = key.toInstant(ZoneOffset.UTC).toEpochMilli();
+
+    assertConflicts(
+        new Stored(Types.TimestampType.withoutZone(), key, List.of(millis * 1000, millis * 1000)),
+        new Stored(Types.TimestampType.withoutZone(), key, List.of(millis, millis)),
+        "Both sides added a row with the key k=2026-03-01T08:30");
+  }
+
+  @Test
+  void unsignedBoundsHideNoKey() throws IOException {
+    assertConflicts(
+        new Stored(Types.LongType.get(), 7L, List.of(7L, 7L)),
+        new Stored(Types.LongType.get(), 7L, List.of(7L, -1L)),
+        "Both sides added a row with the key k=7");
+  }
+
+  @Test
+  void boundsInMillisecondsHideNoRowFromADeclaredOverwrite() throws IOException {
+    LocalDateTime time = LocalDateTime.parse("2026-03-01T08:30");
+    long millis = time.toInstant(ZoneOffset.UTC).toEpochMilli();
+    BaseTable table = mappedTable(Types.TimestampType.withoutZone());
+    MergeInput.Side target =
+        append(
+            table,
+            table.operations().refresh(),
+            new Stored(Types.TimestampType.withoutZone(), time, List.of(millis, millis)));
+
+    assertThat(
+            TableMerge.checkReplaced(
+                target,
+                Expressions.greaterThan("k", "2026-01-01T00:00:00"),
+                table.schema(),
+                table.io()))
+        .map(TableConflict::rule)
+        .contains(Rule.REPLACES);
+  }
+
+  /** With a name mapping, as Spark's {@code add_files} leaves a table. */
+  private static BaseTable mappedTable(Type key) {
     var catalog = new InMemoryCatalog();
     catalog.initialize("test", Map.of());
     catalog.createNamespace(Namespace.of("db"));
     var table =
         (BaseTable)
-            catalog.createTable(
-                TableIdentifier.of("db", "t" + UUID.randomUUID()),
-                new Schema(List.of(required(1, "k", ours.type())), Set.of(1)));
+            catalog
+                .buildTable(
+                    TableIdentifier.of("db", "t" + UUID.randomUUID()),
+                    new Schema(List.of(required(1, "k", key)), Set.of(1)))
+                .withProperty(
+                    TableProperties.DEFAULT_NAME_MAPPING, "[{\"field-id\":1,\"names\":[\"k\"]}]")
+                .create();
     table.newFastAppend().commit();
+    return table;
+  }
+
+  /** The table's column has the type of the first. */
+  private static void assertConflicts(Stored ours, Stored theirs, String message)
+      throws IOException {
+    BaseTable table = mappedTable(ours.type());
     TableMetadata base = table.operations().refresh();
     MergeInput.Side target = append(table, base, ours);
     table.manageSnapshots().rollbackTo(base.currentSnapshot().snapshotId()).commit();
@@ -99,7 +172,7 @@ class KeyRuleTest {
             DataFiles.builder(table.spec())
                 .withPath(out.location())
                 .withFileSizeInBytes(rows.length())
-                .withRecordCount(1)
+                .withMetrics(key.metrics())
                 .build())
         .commit();
     TableMetadata head = table.operations().refresh();
