@@ -4,6 +4,7 @@ import io.moraine.client.api.ApiError;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Nearest;
+import io.moraine.format.text.Phrases;
 import io.moraine.server.backup.RestoreCommand;
 import io.moraine.server.demo.DemoCommand;
 import io.moraine.server.records.JsonText;
@@ -65,9 +66,9 @@ public final class Main {
       System.out.println(JsonText.write(error));
       return;
     }
-    System.err.println("error: " + error.message().replaceAll("\\p{Cc}+", " "));
+    System.err.println("error: " + Phrases.oneLine(error.message()));
     if (error.hint() != null) {
-      System.err.println("hint: " + error.hint().replaceAll("\\p{Cc}+", " "));
+      System.err.println("hint: " + Phrases.oneLine(error.hint()));
     }
   }
 }

@@ -1,8 +1,8 @@
 package io.moraine.format.check;
 
 import io.moraine.format.check.Version.Part;
-import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.rows.DataException;
+import io.moraine.format.text.Phrases;
 import io.moraine.format.value.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,7 +50,7 @@ record LatestValueCheck(Columns columns, Duration maxAge) implements Check {
       }
       rows.read(next.file, (values, position) -> latest.offer(values[0], next.file, position));
     }
-    String method = "read " + ChangeMessage.count(rows.filesRead(), "file");
+    String method = "read " + Phrases.count(rows.filesRead(), "file");
     if (latest.file == null) {
       return Finding.fail("The table has no value of %s (%s)".formatted(name(), method));
     } else if (isFresh.test(latest.time)) {

@@ -1,7 +1,7 @@
 package io.moraine.format.check;
 
-import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.rows.DataException;
+import io.moraine.format.text.Phrases;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.iceberg.Schema;
@@ -19,8 +19,8 @@ final class ReferencesCheck implements Check {
       throw new DataException(
           "%s cannot refer to %s"
               .formatted(
-                  ChangeMessage.count(columns.size(), "column"),
-                  ChangeMessage.count(parentNames.size(), "column")));
+                  Phrases.count(columns.size(), "column"),
+                  Phrases.count(parentNames.size(), "column")));
     }
   }
 
@@ -68,7 +68,7 @@ final class ReferencesCheck implements Check {
       return rows.filesRead() == 0
           ? method
           : "%s and %s of the parent"
-              .formatted(method, ChangeMessage.count(parentRows.filesRead(), "file"));
+              .formatted(method, Phrases.count(parentRows.filesRead(), "file"));
     }
   }
 

@@ -1,6 +1,6 @@
 package io.moraine.format.check;
 
-import io.moraine.format.diff.ChangeMessage;
+import io.moraine.format.text.Phrases;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +11,7 @@ record RowCountCheck(Assertion.RowCount bounds) implements Check {
   public Finding run(Subject subject, Run run) {
     var count = new LiveCount(run.open(subject.candidate().table()));
     long rows = count.total();
-    var message = new StringBuilder("The table has " + ChangeMessage.count(rows, "row"));
+    var message = new StringBuilder("The table has " + Phrases.count(rows, "row"));
     List<String> faults = new ArrayList<>();
     if (bounds.min() != null && rows < bounds.min()) {
       faults.add("min is " + Wording.number(bounds.min()));
@@ -37,7 +37,7 @@ record RowCountCheck(Assertion.RowCount bounds) implements Check {
         count.filesWithDeletes() == 0
             ? " (from statistics)"
             : " (applied the deletes of %s)"
-                .formatted(ChangeMessage.count(count.filesWithDeletes(), "file")));
+                .formatted(Phrases.count(count.filesWithDeletes(), "file")));
     return new Finding(faults.isEmpty(), rows, message.toString(), List.of(), List.of());
   }
 

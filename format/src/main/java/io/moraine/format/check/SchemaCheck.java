@@ -2,7 +2,7 @@ package io.moraine.format.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.moraine.format.diff.ChangeMessage;
+import io.moraine.format.text.Phrases;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -49,7 +49,7 @@ final class SchemaCheck implements Check {
         (long) breaks.size(),
         "The schema has %s: %s was %s%s"
             .formatted(
-                ChangeMessage.count(breaks.size(), "breaking change"),
+                Phrases.count(breaks.size(), "breaking change"),
                 breaks.get(0).column,
                 breaks.get(0).change,
                 breaks.size() > 1 ? ", and more" : ""),

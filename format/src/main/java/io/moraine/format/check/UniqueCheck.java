@@ -1,6 +1,6 @@
 package io.moraine.format.check;
 
-import io.moraine.format.diff.ChangeMessage;
+import io.moraine.format.text.Phrases;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -38,7 +38,7 @@ record UniqueCheck(Columns columns) implements Check {
           });
       String method = Wording.method(changes, matcher.doubtfulFiles(), read);
       return changes.isKnown() && read > 0
-          ? method + " and " + ChangeMessage.count(rows.filesRead() - read, "older file")
+          ? method + " and " + Phrases.count(rows.filesRead() - read, "older file")
           : method;
     }
   }

@@ -1,6 +1,6 @@
 package io.moraine.format.check;
 
-import static io.moraine.format.diff.ChangeMessage.count;
+import static io.moraine.format.text.Phrases.count;
 import static java.util.Objects.requireNonNull;
 
 import io.moraine.format.rows.DataException;

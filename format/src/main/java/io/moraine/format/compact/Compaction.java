@@ -2,9 +2,9 @@ package io.moraine.format.compact;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.metadata.TableRequirement;
 import io.moraine.format.rows.DataException;
+import io.moraine.format.text.Phrases;
 import io.moraine.format.upkeep.JobMonitor;
 import io.moraine.format.write.NewFiles;
 import java.util.ArrayList;
@@ -315,8 +315,7 @@ public final class Compaction implements AutoCloseable {
     if (review.refused().size() > MAX_LISTED_GROUPS) {
       all.add(
           "Left %s alone for such reasons"
-              .formatted(
-                  ChangeMessage.count(review.refused().size() - MAX_LISTED_GROUPS, "more group")));
+              .formatted(Phrases.count(review.refused().size() - MAX_LISTED_GROUPS, "more group")));
     }
     List<Group> groups = review.accepted();
     return new Figures(

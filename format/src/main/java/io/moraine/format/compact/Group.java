@@ -1,6 +1,6 @@
 package io.moraine.format.compact;
 
-import io.moraine.format.diff.ChangeMessage;
+import io.moraine.format.text.Phrases;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
@@ -45,7 +45,7 @@ final class Group {
 
   @Override
   public String toString() {
-    return ChangeMessage.count(inputs.size(), "file")
+    return Phrases.count(inputs.size(), "file")
         + (spec.isUnpartitioned() ? "" : " of " + spec.partitionToPath(partition()));
   }
 }

@@ -1,7 +1,7 @@
 package io.moraine.format.compact;
 
-import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.rows.RowFilter;
+import io.moraine.format.text.Phrases;
 import io.moraine.format.upkeep.JobMonitor;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -139,7 +139,7 @@ final class Planner {
     }
     leftAlone.forEach(
         (reason, count) ->
-            warn.accept("Left %s alone: %s".formatted(ChangeMessage.count(count, "file"), reason)));
+            warn.accept("Left %s alone: %s".formatted(Phrases.count(count, "file"), reason)));
     return tallies.values().stream().flatMap(tally -> split(tally.chosen).stream()).toList();
   }
 

@@ -1,5 +1,7 @@
 package io.moraine.format.diff;
 
+import static io.moraine.format.text.Phrases.count;
+import static io.moraine.format.text.Phrases.list;
 import static java.util.Objects.requireNonNullElse;
 
 import io.moraine.format.metadata.Totals;
@@ -15,7 +17,6 @@ import org.apache.iceberg.TableMetadata;
 
 /** Says in one line what an engine's commit does to a table. */
 public final class ChangeMessage {
-  private static final int MAX_LISTED = 3;
 
   private final String table;
   private final TableMetadata after;
@@ -43,24 +44,6 @@ public final class ChangeMessage {
             .flatMap(Optional::stream)
             .toList();
     return clauses.isEmpty() ? message.upkeep(before) : String.join("; ", clauses);
-  }
-
-  /** A number with its noun, as in "1,200 rows". */
-  public static String count(long number, String noun) {
-    // Every commit comes here, and a format with "%,d" looks up the locale's symbols each time.
-    var digits = new StringBuilder(Long.toString(number));
-    for (int at = digits.length() - 3; at > (number < 0 ? 1 : 0); at -= 3) {
-      digits.insert(at, ',');
-    }
-    return digits + " " + noun + (number == 1 ? "" : "s");
-  }
-
-  /** The first few names, and how many more there are. */
-  public static String list(List<String> names) {
-    String first = String.join(", ", names.subList(0, Math.min(names.size(), MAX_LISTED)));
-    return names.size() <= MAX_LISTED
-        ? first
-        : "%s and %d more".formatted(first, names.size() - MAX_LISTED);
   }
 
   private Optional<String> data(TableMetadata before) {

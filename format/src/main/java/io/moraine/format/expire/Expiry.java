@@ -3,9 +3,9 @@ package io.moraine.format.expire;
 import static java.util.Objects.requireNonNullElse;
 
 import io.moraine.format.check.Wording;
-import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.merge.WriterOffsets;
 import io.moraine.format.rows.DataException;
+import io.moraine.format.text.Phrases;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -188,8 +188,7 @@ public final class Expiry {
     int before = kept.size();
     snapshots.forEach(snapshot -> kept.add(snapshot.snapshotId()));
     if (kept.size() > before) {
-      notes.add(
-          "Kept %s %s".formatted(ChangeMessage.count(kept.size() - before, "snapshot"), reason));
+      notes.add("Kept %s %s".formatted(Phrases.count(kept.size() - before, "snapshot"), reason));
     }
   }
 

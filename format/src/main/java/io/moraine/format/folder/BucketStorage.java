@@ -1,7 +1,7 @@
 package io.moraine.format.folder;
 
-import io.moraine.format.storage.ConfinedFileIO;
 import io.moraine.format.storage.Locations;
+import io.moraine.format.storage.S3Clients;
 import io.moraine.format.storage.WarehouseException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -16,10 +16,10 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Prefixes in S3. Some writers store an empty object for each folder, which is never listed. */
 final class BucketStorage implements ClientStorage {
-  private final S3FileIO s3 = new S3FileIO();
+  private final S3FileIO s3;
 
   BucketStorage(Map<String, String> properties) {
-    s3.initialize(ConfinedFileIO.withS3Defaults(properties));
+    s3 = S3Clients.open(properties);
   }
 
   @Override

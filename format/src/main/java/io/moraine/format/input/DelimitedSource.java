@@ -2,8 +2,8 @@ package io.moraine.format.input;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.rows.DataException;
+import io.moraine.format.text.Phrases;
 import io.moraine.format.value.BadValue;
 import io.moraine.format.value.Blanks;
 import io.moraine.format.value.Profile;
@@ -111,7 +111,7 @@ final class DelimitedSource implements Source {
     if (repeatedHeaders > 0) {
       notes.add(
           "Left out %s of the header in %s"
-              .formatted(ChangeMessage.count(repeatedHeaders, "repetition"), origin().name()));
+              .formatted(Phrases.count(repeatedHeaders, "repetition"), origin().name()));
     }
     return notes;
   }
@@ -224,9 +224,7 @@ final class DelimitedSource implements Source {
       throw new DataException(
           "%s has %s, and the header has %d"
               .formatted(
-                  origin().place(record.line()),
-                  ChangeMessage.count(record.size(), "field"),
-                  width),
+                  origin().place(record.line()), Phrases.count(record.size(), "field"), width),
           record.size() < width
               ? "The file may be cut short. If its last rows are a footer, leave them out with"
                   + " --footer-rows N."

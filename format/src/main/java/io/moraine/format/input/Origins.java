@@ -2,9 +2,9 @@ package io.moraine.format.input;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.rows.DataException;
 import io.moraine.format.spill.ScratchFolder;
+import io.moraine.format.text.Phrases;
 import io.moraine.format.value.HivePartition;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -123,7 +123,7 @@ public final class Origins {
     if (!others.isEmpty()) {
       notes.accept(
           "Left out %s of other kinds, such as %s"
-              .formatted(ChangeMessage.count(others.size(), "file"), Collections.min(others)));
+              .formatted(Phrases.count(others.size(), "file"), Collections.min(others)));
     }
   }
 

@@ -1,11 +1,11 @@
 package io.moraine.format.load;
 
 import io.moraine.format.ddl.TypeText;
-import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.input.ColumnNames;
 import io.moraine.format.input.ReadOptions;
 import io.moraine.format.load.Inference.NewField;
 import io.moraine.format.rows.DataException;
+import io.moraine.format.text.Phrases;
 import io.moraine.format.value.BadValue;
 import io.moraine.format.value.Times;
 import java.util.ArrayList;
@@ -117,7 +117,7 @@ final class SchemaFit {
     if (found.isEmpty() && !missing.isEmpty()) {
       throw new DataException(
           "%s has none of the table's columns. It has %s"
-              .formatted(file.file(), ChangeMessage.list(unknown.stream().sorted().toList())),
+              .formatted(file.file(), Phrases.list(unknown.stream().sorted().toList())),
           "Check the table's name, and the file's header and delimiter.");
     }
     for (Types.NestedField column : missing) {
@@ -131,7 +131,7 @@ final class SchemaFit {
           "%s has no %s, so its rows get null or the default there"
               .formatted(
                   file.file(),
-                  ChangeMessage.list(missing.stream().map(Types.NestedField::name).toList())));
+                  Phrases.list(missing.stream().map(Types.NestedField::name).toList())));
     }
   }
 

@@ -1,6 +1,6 @@
 package io.moraine.format.merge;
 
-import io.moraine.format.diff.ChangeMessage;
+import io.moraine.format.text.Phrases;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +46,6 @@ final class FilledPartitions {
         ? Optional.empty()
         : Optional.of(
             "Both sides filled %s, which was empty, and both sides' rows stay. If each meant to overwrite it, merge with --replaces"
-                .formatted(ChangeMessage.list(places)));
+                .formatted(Phrases.list(places)));
   }
 }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.metadata.ImportMark;
 import io.moraine.format.metadata.MetadataJson;
+import io.moraine.format.text.Phrases;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -98,8 +98,7 @@ final class MergedTable {
     if (!merged.clashes().isEmpty()) {
       throw new Refusal(
           Rule.PROPERTY,
-          "The two sides have different values for the property "
-              + ChangeMessage.list(merged.clashes()));
+          "The two sides have different values for the property " + Phrases.list(merged.clashes()));
     }
     ObjectNode properties = json.putObject("properties");
     merged.values().forEach(properties::put);
@@ -168,7 +167,7 @@ final class MergedTable {
     if (!merged.clashes().isEmpty()) {
       throw new Refusal(
           Rule.TABLE_REF,
-          "Both sides changed the table's own ref " + ChangeMessage.list(merged.clashes()));
+          "Both sides changed the table's own ref " + Phrases.list(merged.clashes()));
     }
     ObjectNode refs = json.putObject("refs");
     merged

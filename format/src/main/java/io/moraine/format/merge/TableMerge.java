@@ -1,7 +1,7 @@
 package io.moraine.format.merge;
 
-import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.storage.WarehouseException;
+import io.moraine.format.text.Phrases;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -122,7 +122,7 @@ public final class TableMerge {
     if (leftBehind > 0) {
       warnings.add(
           "%s of the source, staged or on the table's own branches, cannot be taken"
-              .formatted(ChangeMessage.count(leftBehind, "snapshot")));
+              .formatted(Phrases.count(leftBehind, "snapshot")));
     }
     skipped
         .values()

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.aws.s3.S3FileIO;
@@ -19,16 +18,6 @@ import org.jspecify.annotations.Nullable;
 public final class ConfinedFileIO extends ForwardingFileIO {
   private static final long serialVersionUID = 1;
 
-  /** Iceberg's own back-off would keep a client waiting for a minute while S3 is down. */
-  private static final Map<String, String> S3_DEFAULTS =
-      Map.of(
-          "s3.retry.num-retries",
-          "3",
-          "s3.retry.min-wait-ms",
-          "100",
-          "s3.retry.max-wait-ms",
-          "1000");
-
   private final List<String> roots;
   private final LocalFileIO local = new LocalFileIO();
   private final @Nullable S3FileIO s3;
@@ -36,27 +25,8 @@ public final class ConfinedFileIO extends ForwardingFileIO {
 
   public ConfinedFileIO(List<String> roots, Map<String, String> properties) {
     this.roots = roots.stream().map(Locations::normalize).toList();
-    this.s3 = roots.stream().allMatch(Locations::isLocal) ? null : openS3(properties);
+    this.s3 = roots.stream().allMatch(Locations::isLocal) ? null : S3Clients.open(properties);
     this.smallObjects = s3 == null ? null : SmallObjects.of(s3::client, properties).orElse(null);
-  }
-
-  private static S3FileIO openS3(Map<String, String> given) {
-    S3FileIO io = new S3FileIO();
-    io.initialize(withS3Defaults(given));
-    return io;
-  }
-
-  /** The properties with which the server reaches S3. */
-  public static Map<String, String> withS3Defaults(Map<String, String> given) {
-    Map<String, String> properties = new HashMap<>(S3_DEFAULTS);
-    properties.putAll(given);
-    boolean hasKeys =
-        given.containsKey("s3.access-key-id") || System.getenv("AWS_ACCESS_KEY_ID") != null;
-    if (hasKeys && System.getenv("AWS_REGION") == null) {
-      // Without a region the SDK would ask the cloud's metadata service for one.
-      properties.putIfAbsent("client.region", "us-east-1");
-    }
-    return properties;
   }
 
   /** Throws {@link LocationRefusedException} unless the location is inside a root. */

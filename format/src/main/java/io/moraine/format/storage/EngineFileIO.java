@@ -1,7 +1,6 @@
 package io.moraine.format.storage;
 
 import java.util.Map;
-import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +36,7 @@ public final class EngineFileIO extends ForwardingFileIO {
 
   private synchronized FileIO s3() {
     if (s3 == null) {
-      s3 = new S3FileIO();
-      s3.initialize(ConfinedFileIO.withS3Defaults(properties));
+      s3 = S3Clients.open(properties);
     }
     return s3;
   }

@@ -1,6 +1,6 @@
 package io.moraine.core.audit;
 
-import io.moraine.format.diff.ChangeMessage;
+import io.moraine.format.text.Phrases;
 import io.moraine.versionstore.encoding.Hash;
 import java.util.List;
 import java.util.Locale;
@@ -41,7 +41,7 @@ public record Verdict(List<Result> results, boolean isOverridden, @Nullable Hash
             found.size()
                 + " "
                 + status.name().toLowerCase(Locale.ROOT)
-                + (names.isEmpty() ? "" : " (" + ChangeMessage.list(names) + ")"));
+                + (names.isEmpty() ? "" : " (" + Phrases.list(names) + ")"));
       }
     }
     return parts.toString();

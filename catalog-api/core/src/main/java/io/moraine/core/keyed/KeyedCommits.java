@@ -13,7 +13,7 @@ import io.moraine.core.table.ClientFiles;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.Draft;
 import io.moraine.core.write.WriteContext;
-import io.moraine.format.diff.ChangeMessage;
+import io.moraine.format.text.Phrases;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;
@@ -91,7 +91,7 @@ public final class KeyedCommits {
               digest.ifPresent(request -> draft.setProperty(REQUEST_PROPERTY, request));
               draft.describe(
                   "Change "
-                      + ChangeMessage.list(
+                      + Phrases.list(
                           operations.stream().map(each -> each.key().toString()).toList()));
               return new Committed(draft.branch().commit(), plan.apply(files, limits));
             });

@@ -7,7 +7,6 @@ import io.moraine.core.entry.Name;
 import io.moraine.core.merge.MergeStep.Action;
 import io.moraine.core.merge.MergeStep.Next;
 import io.moraine.core.write.Provenance;
-import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.merge.Isolation;
 import io.moraine.format.merge.MergeBases;
 import io.moraine.format.merge.MergeInput;
@@ -19,6 +18,7 @@ import io.moraine.format.merge.TableMerge;
 import io.moraine.format.merge.TableResult;
 import io.moraine.format.merge.ThreeWay;
 import io.moraine.format.storage.WarehouseException;
+import io.moraine.format.text.Phrases;
 import io.moraine.versionstore.graph.Change;
 import io.moraine.versionstore.graph.ChangeRecord;
 import java.util.List;
@@ -189,8 +189,7 @@ final class Combiner {
     if (!merged.clashes().isEmpty()) {
       conflict(
           Rule.PROPERTY,
-          "The two sides have different values for the property "
-              + ChangeMessage.list(merged.clashes()));
+          "The two sides have different values for the property " + Phrases.list(merged.clashes()));
     } else if (merged.values().equals(ours.properties())) {
       keep(ours.name());
     } else {

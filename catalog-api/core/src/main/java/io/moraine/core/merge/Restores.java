@@ -15,8 +15,8 @@ import io.moraine.core.revision.Sight;
 import io.moraine.core.write.Draft;
 import io.moraine.core.write.Provenance;
 import io.moraine.core.write.WriteContext;
-import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.merge.Arrival;
+import io.moraine.format.text.Phrases;
 import io.moraine.versionstore.commit.Precondition;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.graph.ChangeRecord;
@@ -136,8 +136,7 @@ public final class Restores {
   /** A message names only what its commit changes, since that decides who may read it. */
   private static String restoredOf(List<Name> names, MergePlan plan) {
     Set<Name> changed = plan.steps().stream().map(MergeStep::name).collect(Collectors.toSet());
-    return ChangeMessage.list(
-        names.stream().filter(changed::contains).map(Name::toString).toList());
+    return Phrases.list(names.stream().filter(changed::contains).map(Name::toString).toList());
   }
 
   private static CatalogException notFound(Name name, String revision, Lake from) {

@@ -17,9 +17,9 @@ import io.moraine.core.write.Draft;
 import io.moraine.core.write.FileWorkers;
 import io.moraine.core.write.Move;
 import io.moraine.core.write.WriteContext;
-import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.metadata.MetadataFiles;
 import io.moraine.format.metadata.Totals;
+import io.moraine.format.text.Phrases;
 import io.moraine.versionstore.encoding.Bytes;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -203,13 +203,12 @@ public final class Imports {
     for (EntryKind kind : List.of(EntryKind.TABLE, EntryKind.VIEW, EntryKind.NAMESPACE)) {
       long count = draft.steps().stream().filter(step -> step.after().kind() == kind).count();
       if (count > 0) {
-        counts.add(ChangeMessage.count(count, kind.toString()));
+        counts.add(Phrases.count(count, kind.toString()));
       }
     }
     draft.describe(
         "Import %s from %s"
-            .formatted(
-                counts.isEmpty() ? "nothing" : ChangeMessage.list(counts), options.source()));
+            .formatted(counts.isEmpty() ? "nothing" : Phrases.list(counts), options.source()));
     draft.setProperty(Origins.IMPORTED_FROM, options.source());
     if (options.sourceCommit() != null) {
       draft.setProperty(Origins.IMPORTED_COMMIT, options.sourceCommit());

@@ -7,6 +7,7 @@ import io.moraine.core.entry.Name;
 import io.moraine.core.write.Draft;
 import io.moraine.format.diff.ChangeMessage;
 import io.moraine.format.metadata.MetadataFile;
+import io.moraine.format.text.Phrases;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -86,8 +87,7 @@ record PendingTable(Name name, Optional<Base> base, TableMetadata metadata) {
         tables.size() == 1
             ? lines
             : "Change %s: %s\n\n%s"
-                .formatted(
-                    ChangeMessage.count(tables.size(), "table"), ChangeMessage.list(names), lines));
+                .formatted(Phrases.count(tables.size(), "table"), Phrases.list(names), lines));
     tables.stream()
         .flatMap(table -> table.metadata().changes().stream())
         .flatMap(

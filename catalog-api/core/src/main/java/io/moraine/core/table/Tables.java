@@ -7,11 +7,9 @@ import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Lake;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
-import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
 import io.moraine.core.revision.Origins;
-import io.moraine.core.table.FolderChoices.Placement;
 import io.moraine.core.write.Committer;
 import io.moraine.core.write.Draft;
 import io.moraine.core.write.FileWorkers;
@@ -26,14 +24,9 @@ import io.moraine.format.metadata.TableEditor;
 import io.moraine.format.storage.Locations;
 import io.moraine.format.storage.Warehouse;
 import io.moraine.versionstore.graph.Commit;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -46,13 +39,12 @@ import org.apache.iceberg.rest.requests.UpdateTableRequest;
 public final class Tables {
   private final Relations relations;
   private final Committer committer;
-  private final Warehouse warehouse;
   private final MetadataFiles files;
-  private final FileWorkers workers;
   private final FieldIds fieldIds;
   private final LateFiles lateFiles;
   private final ClientDeletes clientDeletes;
   private final TableEditor editor;
+  private final TableChanges changes;
   private final Limits limits;
 
   /** One table's share of a commit. */
@@ -70,13 +62,13 @@ public final class Tables {
       Limits limits) {
     this.relations = relations;
     this.committer = committer;
-    this.warehouse = warehouse;
     this.files = files;
-    this.workers = workers;
     this.fieldIds = fieldIds;
     this.lateFiles = lateFiles;
     this.clientDeletes = clientDeletes;
     this.editor = new TableEditor(clientDeletes);
+    this.changes =
+        new TableChanges(relations, warehouse, files, workers, fieldIds, lateFiles, editor);
     this.limits = limits;
   }
 
@@ -91,7 +83,7 @@ public final class Tables {
       WriteContext context, Name name, CreateTableRequest request, UUID id) {
     context.requireWrite(EntryKind.TABLE, name);
     return committer.rehearse(
-        context, Move.WRITE, draft -> newTable(context, draft, name, request, id));
+        context, Move.WRITE, draft -> changes.newTable(context, draft, name, request, id));
   }
 
   public MetadataFile<TableMetadata> create(
@@ -100,7 +92,7 @@ public final class Tables {
         context,
         name,
         draft -> {
-          TableMetadata table = newTable(context, draft, name, request, UUID.randomUUID());
+          TableMetadata table = changes.newTable(context, draft, name, request, UUID.randomUUID());
           MetadataFile<TableMetadata> file = draft.wrote(files.write(table));
           draft.create(
               EntryKind.TABLE, UUID.fromString(table.uuid()), name, Content.Metadata.ofTable(file));
@@ -180,7 +172,7 @@ public final class Tables {
 
   public MetadataFile<TableMetadata> commit(WriteContext context, Update update) {
     return commitOne(
-        context, update.name(), draft -> apply(context, draft, List.of(update)).get(0));
+        context, update.name(), draft -> changes.apply(context, draft, List.of(update)).get(0));
   }
 
   /**
@@ -201,8 +193,9 @@ public final class Tables {
             Relations.locksOf(List.of(name)),
             draft -> {
               properties.forEach(draft::setProperty);
-              return plan.apply(open(draft, name).metadata())
-                  .map(request -> apply(context, draft, List.of(new Update(name, request))));
+              return plan.apply(changes.open(draft, name).metadata())
+                  .map(
+                      request -> changes.apply(context, draft, List.of(new Update(name, request))));
             })
         .commit();
   }
@@ -217,101 +210,14 @@ public final class Tables {
         Relations.locksOf(updates.stream().map(Update::name).toList()),
         draft -> {
           updates.forEach(update -> context.requireWrite(EntryKind.TABLE, update.name()));
-          apply(context, draft, updates);
+          changes.apply(context, draft, updates);
           return "";
         });
   }
 
-  /** Checks every update before it writes any file, and returns each table's metadata location. */
-  private List<String> apply(WriteContext context, Draft draft, List<Update> updates) {
-    Map<Name, PendingTable> pending = new LinkedHashMap<>();
-    Set<UUID> newIds = new HashSet<>();
-    for (Update update : updates) {
-      PendingTable table = pending.get(update.name());
-      if (table == null && TableEditor.isCreate(update.request())) {
-        table = PendingTable.created(update.name(), commitCreate(context, draft, update, newIds));
-      } else {
-        table = table == null ? open(draft, update.name()) : table;
-        table = table.with(edit(context, table.metadata(), table.asServed(update.request())));
-      }
-      pending.put(update.name(), table);
-    }
-    List<PendingTable> changed = pending.values().stream().filter(PendingTable::isChanged).toList();
-    changed.stream()
-        .filter(PendingTable::hasNewLocation)
-        .forEach(table -> warehouse.checkChosenFolder(table.metadata().location()));
-    changed.forEach(table -> table.claimFieldIds(draft));
-    changed.forEach(table -> lateFiles.checkAdded(draft.fence(), table.metadata()));
-    Iterator<MetadataFile<TableMetadata>> written =
-        workers.map(changed, table -> draft.wrote(files.write(table.metadata()))).iterator();
-    PendingTable.describeAll(changed, draft);
-    List<String> locations = new ArrayList<>();
-    for (PendingTable table : pending.values()) {
-      locations.add(
-          table.isChanged()
-              ? table.addTo(draft, written.next())
-              : table.metadata().metadataFileLocation());
-    }
-    return locations;
-  }
-
-  private TableMetadata edit(
-      WriteContext context, TableMetadata before, UpdateTableRequest request) {
-    TableMetadata after = editor.apply(before, request);
-    if (!context.caller().access().isAdministrator()) {
-      FolderChoices.check(
-          context.caller().access(), warehouse, Placement.of(before), Placement.of(after));
-    }
-    return FolderChoices.keepingFolders(before, after);
-  }
-
-  private TableMetadata placed(
-      WriteContext context, String allocated, Function<String, TableMetadata> create) {
-    TableMetadata table = create.apply(allocated);
-    FolderChoices.check(
-        context.caller().access(),
-        warehouse,
-        new Placement(allocated, Map.of()),
-        Placement.of(table));
-    return table;
-  }
-
-  private PendingTable open(Draft draft, Name name) {
-    Entry entry = Relations.requireWritable(draft, EntryKind.TABLE, name);
-    return PendingTable.existing(
-        entry, files.table(entry.metadataLocation()).metadata(), fieldIds.markOf(entry.id()));
-  }
-
-  private TableMetadata newTable(
-      WriteContext context, Draft draft, Name name, CreateTableRequest request, UUID id) {
-    relations.makeRoom(context, draft, EntryKind.TABLE, name);
-    draft.requireFree(EntryKind.TABLE, name);
-    TableMetadata table =
-        placed(context, allocate(name, id), folder -> editor.create(request, id, folder));
-    warehouse.checkChosenFolder(table.location());
-    return table;
-  }
-
-  private TableMetadata commitCreate(
-      WriteContext context, Draft draft, Update update, Set<UUID> newIds) {
-    Name name = update.name();
-    relations.makeRoom(context, draft, EntryKind.TABLE, name);
-    if (draft.find(EntryKind.TABLE, name).isPresent()) {
-      throw new CatalogException(
-          ErrorCode.COMMIT_CONFLICT, "Requirement failed: table already exists: " + name);
-    }
-    draft.requireFree(EntryKind.TABLE, name);
-    UUID id =
-        TableEditor.requestedId(update.request())
-            .filter(own -> draft.isFree(EntryKind.TABLE, own) && newIds.add(own))
-            .orElseGet(UUID::randomUUID);
-    return placed(
-        context, allocate(name, id), folder -> editor.create(update.request(), id, folder));
-  }
-
   /** The folder that a new table with this name and id gets. */
   public String allocate(Name name, UUID id) {
-    return warehouse.allocate(name.parent().parts(), name.last(), id);
+    return changes.allocate(name, id);
   }
 
   private MetadataFile<TableMetadata> commitOne(

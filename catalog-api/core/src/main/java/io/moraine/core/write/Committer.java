@@ -2,10 +2,6 @@ package io.moraine.core.write;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.moraine.core.access.Privilege;
-import io.moraine.core.access.Scope;
-import io.moraine.core.entry.Entry;
-import io.moraine.core.entry.EntryKind;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
@@ -50,7 +46,6 @@ public final class Committer {
   private final Limits limits;
   private final Activity activity;
   private final KeyLocks entryLocks = new KeyLocks();
-  private final KeyLocks receiptLocks = new KeyLocks();
 
   /**
    * What an operation returned, and the commit that it made.
@@ -84,16 +79,9 @@ public final class Committer {
    */
   public String commit(
       WriteContext context, Collection<Bytes> nameKeys, Function<Draft, String> operation) {
-    IdempotencyKey key = context.key();
-    if (key == null) {
-      return land(context, Move.WRITE, nameKeys, operation, result -> List.of()).result();
-    }
-    return receiptLocks.holding(
-        Stream.of(Receipts.recordKey(key)),
-        () ->
-            receipts
-                .replay(key)
-                .orElseGet(() -> commitFirstTime(context, key, nameKeys, operation)));
+    return receipts.once(
+        context.key(),
+        receiptOf -> land(context, Move.WRITE, nameKeys, operation, receiptOf).result());
   }
 
   public Activity activity() {
@@ -210,32 +198,6 @@ public final class Committer {
         .withHint("Nothing was applied. Try again.");
   }
 
-  private String commitFirstTime(
-      WriteContext context,
-      IdempotencyKey key,
-      Collection<Bytes> nameKeys,
-      Function<Draft, String> operation) {
-    try {
-      return land(
-              context,
-              Move.WRITE,
-              nameKeys,
-              operation,
-              result -> List.of(receipts.ofSuccess(key, result)))
-          .result();
-    } catch (ReceiptExists e) {
-      return receipts.replay(key).orElseThrow();
-    } catch (RuntimeException e) {
-      CatalogException failure = CatalogException.from(e);
-      // A refusal may be the echo of an earlier try that did land. Then its receipt is in the way.
-      if (failure.code().isTransient()
-          || store.updateRecords(List.of(receipts.ofRefusal(key, failure)))) {
-        throw failure;
-      }
-      return receipts.replay(key).orElseThrow();
-    }
-  }
-
   private <R> Landed<R> land(
       WriteContext context,
       Move move,
@@ -277,27 +239,11 @@ public final class Committer {
   /** Operations deny the names that they are given. This holds for whatever else they change. */
   private static <R> Function<Draft, R> authorized(
       Function<Draft, R> operation, WriteContext context) {
-    return context.caller().access().isAdministrator()
-        ? operation
-        : draft -> {
-          R result = operation.apply(draft);
-          Scope scope = context.caller().access().scope(Privilege.WRITE, context.revision());
-          for (Draft.Step step : draft.steps()) {
-            Entry before = step.before();
-            Entry after = step.after();
-            if (before != null && before.isLive()) {
-              context.requireWrite(before.kind(), before.name());
-            }
-            // A new namespace brings the empty ones above it.
-            if (!scope.lists(after)
-                || !(after.kind() == EntryKind.NAMESPACE
-                    && after.isLive()
-                    && after.properties().isEmpty())) {
-              context.requireWrite(after.kind(), after.name());
-            }
-          }
-          return result;
-        };
+    return draft -> {
+      R result = operation.apply(draft);
+      context.requireWriteOfAll(draft);
+      return result;
+    };
   }
 
   private <R> Optional<Landed<R>> attempt(
@@ -356,10 +302,5 @@ public final class Committer {
 
   private void discard(Draft draft) {
     files.discard(draft.writtenFiles());
-  }
-
-  /** Another try of the same request got there first. */
-  private static final class ReceiptExists extends RuntimeException {
-    private static final long serialVersionUID = 1;
   }
 }

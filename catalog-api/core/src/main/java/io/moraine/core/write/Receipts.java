@@ -11,7 +11,10 @@ import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.storage.Scans;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,10 +32,41 @@ public final class Receipts {
 
   private final VersionStore store;
   private final Clock clock;
+  private final KeyLocks locks = new KeyLocks();
+
+  /** A commit that stores the records that it is given for its result. */
+  interface Request {
+    /** Throws {@link ReceiptExists} if one of them is there already. */
+    String commit(Function<String, List<RecordUpdate>> receiptOf);
+  }
 
   public Receipts(VersionStore store, Clock clock) {
     this.store = store;
     this.clock = clock;
+  }
+
+  /** Commits a request, unless its key was seen before. Either way, returns its first result. */
+  String once(@Nullable IdempotencyKey key, Request request) {
+    if (key == null) {
+      return request.commit(result -> List.of());
+    }
+    return locks.holding(
+        Stream.of(recordKey(key)), () -> replay(key).orElseGet(() -> firstTime(key, request)));
+  }
+
+  private String firstTime(IdempotencyKey key, Request request) {
+    try {
+      return request.commit(result -> List.of(ofSuccess(key, result)));
+    } catch (ReceiptExists e) {
+      return replay(key).orElseThrow();
+    } catch (RuntimeException e) {
+      CatalogException failure = CatalogException.from(e);
+      // A refusal may be the echo of an earlier try that did land. Then its receipt is in the way.
+      if (failure.code().isTransient() || store.updateRecords(List.of(ofRefusal(key, failure)))) {
+        throw failure;
+      }
+      return replay(key).orElseThrow();
+    }
   }
 
   /** The first outcome of a request that was seen before: its result, or its error thrown. */

@@ -1,6 +1,8 @@
 package io.moraine.core.write;
 
 import io.moraine.core.access.Privilege;
+import io.moraine.core.access.Scope;
+import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Name;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,27 @@ public record WriteContext(
   /** Denies the write of a name, whether or not anything has it. */
   public void requireWrite(EntryKind kind, Name name) {
     caller.access().require(Privilege.WRITE, revision, kind.namespaceOf(name));
+  }
+
+  void requireWriteOfAll(Draft draft) {
+    if (caller.access().isAdministrator()) {
+      return;
+    }
+    Scope scope = caller.access().scope(Privilege.WRITE, revision);
+    for (Draft.Step step : draft.steps()) {
+      Entry before = step.before();
+      Entry after = step.after();
+      if (before != null && before.isLive()) {
+        requireWrite(before.kind(), before.name());
+      }
+      // A new namespace brings the empty ones above it.
+      if (!scope.lists(after)
+          || !(after.kind() == EntryKind.NAMESPACE
+              && after.isLive()
+              && after.properties().isEmpty())) {
+        requireWrite(after.kind(), after.name());
+      }
+    }
   }
 
   public static WriteContext of(String revision, Caller caller) {

@@ -21,7 +21,7 @@ import io.moraine.core.merge.MergeOutcome;
 import io.moraine.core.merge.MergeStep;
 import io.moraine.core.revision.Revisions;
 import io.moraine.core.write.WriteContext;
-import io.moraine.format.diff.ChangeMessage;
+import io.moraine.format.text.Phrases;
 import io.moraine.versionstore.encoding.Hash;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.MediaType;
@@ -113,7 +113,7 @@ final class MergeReplies {
         new ApiError(
             ErrorCode.MERGE_CONFLICT.name(),
             "Cannot %s: %s"
-                .formatted(attempt, ChangeMessage.count(outcome.conflicts().size(), "conflict")),
+                .formatted(attempt, Phrases.count(outcome.conflicts().size(), "conflict")),
             "Nothing was changed.",
             outcome.conflicts().stream().map(conflict -> conflict(conflict, commits)).toList(),
             entries(outcome, context),

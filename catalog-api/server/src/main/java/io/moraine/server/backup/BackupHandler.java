@@ -3,6 +3,7 @@ package io.moraine.server.backup;
 import io.moraine.client.backup.BackupWriter;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
+import io.moraine.format.text.Phrases;
 import io.moraine.server.http.ErrorReplies;
 import io.moraine.server.operations.RequestIds;
 import io.vertx.core.Handler;
@@ -80,7 +81,7 @@ final class BackupHandler implements Handler<RoutingContext> {
 
   private static void fail(RoutingContext context, BackupWriter writer, CatalogException failure) {
     LOG.error(
-        "A backup failed: " + failure.getMessage().replaceAll("\\p{Cc}+", " "),
+        "A backup failed: " + Phrases.oneLine(failure.getMessage()),
         failure.code() == ErrorCode.INTERNAL ? failure.getCause() : null);
     if (!context.response().headWritten()) {
       ErrorReplies.send(context, failure);

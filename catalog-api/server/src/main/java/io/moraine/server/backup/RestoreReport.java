@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.moraine.client.backup.BackupHeader;
 import io.moraine.client.backup.BackupSummary;
 import io.moraine.format.storage.Locations;
+import io.moraine.format.text.Phrases;
 import io.moraine.versionstore.postgres.PostgresUrl;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,7 +79,7 @@ record RestoreReport(
           moraine gc --take-over
         """,
         time,
-        requireNonNullElse(data, database).replaceAll("\\p{Cc}+", " "),
+        Phrases.oneLine(requireNonNullElse(data, database)),
         records,
         rows,
         Locations.isLocal(warehouse) ? "" : ", adding the --io properties, which no backup holds",

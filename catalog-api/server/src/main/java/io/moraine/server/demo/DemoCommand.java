@@ -6,9 +6,9 @@ import io.moraine.client.MoraineClient;
 import io.moraine.client.api.ApiHeaders;
 import io.moraine.core.CatalogSettings;
 import io.moraine.core.error.CatalogException;
-import io.moraine.format.storage.ConfinedFileIO;
 import io.moraine.format.storage.LocalFileIO;
 import io.moraine.format.storage.Locations;
+import io.moraine.format.storage.S3Clients;
 import io.moraine.server.startup.ServeOptions;
 import io.moraine.server.startup.Server;
 import io.moraine.server.startup.ServerSettings;
@@ -75,7 +75,7 @@ public final class DemoCommand implements Callable<Integer> {
     if (Locations.isLocal(catalog.warehouse())) {
       properties.put("io-impl", LocalFileIO.class.getName());
     } else {
-      properties.putAll(ConfinedFileIO.withS3Defaults(catalog.ioProperties()));
+      properties.putAll(S3Clients.withDefaults(catalog.ioProperties()));
       properties.put("io-impl", "org.apache.iceberg.aws.s3.S3FileIO");
     }
     properties.put("uri", url + "/iceberg");

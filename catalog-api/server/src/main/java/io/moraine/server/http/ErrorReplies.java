@@ -6,6 +6,7 @@ import io.moraine.client.api.ApiError;
 import io.moraine.client.api.ApiJson;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
+import io.moraine.format.text.Phrases;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.WebApplicationException;
@@ -97,7 +98,7 @@ public final class ErrorReplies {
     if (failure.code() == ErrorCode.INTERNAL) {
       LOG.error(request + " failed", thrown);
     } else if (failure.code() == ErrorCode.STORAGE_FAILURE) {
-      LOG.error(request + " failed: " + failure.getMessage().replaceAll("\\p{Cc}+", " "));
+      LOG.error(request + " failed: " + Phrases.oneLine(failure.getMessage()));
     }
   }
 

@@ -6,6 +6,7 @@ import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.write.WriteContext;
 import io.moraine.format.storage.TableFolders;
+import io.moraine.format.text.Phrases;
 import io.moraine.server.storage.Delegation;
 import io.moraine.server.storage.Offer;
 import io.moraine.server.storage.StagedTable;
@@ -44,7 +45,7 @@ final class Delegations {
     } catch (RuntimeException e) {
       LOG.warn(
           "A commit was answered without storage access: "
-              + String.valueOf(e.getMessage()).replaceAll("\\p{Cc}+", " "));
+              + Phrases.oneLine(String.valueOf(e.getMessage())));
       return Offer.NONE;
     }
   }

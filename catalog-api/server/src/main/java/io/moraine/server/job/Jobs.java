@@ -10,6 +10,7 @@ import io.moraine.core.error.ErrorCode;
 import io.moraine.core.job.JobRunner;
 import io.moraine.core.revision.Paging;
 import io.moraine.core.write.Caller;
+import io.moraine.format.text.Phrases;
 import io.moraine.server.records.Cluster;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -184,7 +185,7 @@ public final class Jobs {
     if (job.error() != null && job.scheduled()) {
       LOG.warnf(
           "The scheduled job %s (%s) failed: %s",
-          job.id(), job.kind(), job.error().message().replaceAll("\\p{Cc}+", " "));
+          job.id(), job.kind(), Phrases.oneLine(job.error().message()));
     }
     try {
       log.update(job);

@@ -2,6 +2,7 @@ package io.moraine.server.startup;
 
 import io.moraine.core.Catalog;
 import io.moraine.core.error.CatalogException;
+import io.moraine.format.text.Phrases;
 import io.smallrye.health.api.AsyncHealthCheck;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
@@ -67,7 +68,7 @@ final class StoreHealth implements AsyncHealthCheck {
       return true;
     } catch (RuntimeException e) {
       if (wasReadable.getAndSet(false)) {
-        LOG.warn("Not ready: " + CatalogException.from(e).getMessage().replaceAll("\\p{Cc}+", " "));
+        LOG.warn("Not ready: " + Phrases.oneLine(CatalogException.from(e).getMessage()));
       }
       return false;
     }

@@ -1,6 +1,6 @@
 package io.moraine.server.storage;
 
-import io.moraine.format.storage.ConfinedFileIO;
+import io.moraine.format.storage.S3Clients;
 import io.moraine.format.storage.WarehouseException;
 import java.net.URI;
 import java.util.List;
@@ -31,7 +31,7 @@ final class S3Store implements AutoCloseable {
   }
 
   S3Store(Map<String, String> ioProperties) {
-    properties = ConfinedFileIO.withS3Defaults(ioProperties);
+    properties = S3Clients.withDefaults(ioProperties);
     io.initialize(properties);
   }
 

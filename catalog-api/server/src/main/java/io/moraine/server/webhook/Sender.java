@@ -2,6 +2,7 @@ package io.moraine.server.webhook;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.moraine.format.text.Phrases;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -58,7 +59,7 @@ final class Sender implements AutoCloseable {
       }
       // A parser's message can quote what the receiver sent.
       return new Outcome(
-          null, reason.substring(0, Math.min(reason.length(), 300)).replaceAll("\\p{Cc}+", " "));
+          null, Phrases.oneLine(reason.substring(0, Math.min(reason.length(), 300))));
     }
   }
 

@@ -1,0 +1,5 @@
+/** The wording that messages share. */
+@NullMarked
+package io.moraine.format.text;
+
+import org.jspecify.annotations.NullMarked;
