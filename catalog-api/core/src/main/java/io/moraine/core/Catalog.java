@@ -144,7 +144,7 @@ public final class Catalog implements AutoCloseable {
             tableFiles,
             workers,
             clock);
-    merges = new Merges(store.history(), revisions, bench);
+    merges = new Merges(store.history(), store.refs(), revisions, bench);
     picks = new Picks(store.history(), revisions, committer, bench);
     restores = new Restores(store.history(), revisions, bench);
     ClientFiles clientFiles =

@@ -145,6 +145,46 @@ class CatalogCostTest {
     assertThat(mergeReads).isLessThanOrEqualTo(60 * CHANGED);
   }
 
+  @Test
+  void aMergeDoesNotReadWhatTheTargetGainedSinceTheFork() {
+    branch("busy");
+    change("busy", 1);
+    catalog.refs().create(Ref.Kind.BRANCH, "old", "busy", CALLER);
+    change("old", 2);
+    change("old", 3);
+    advance("busy", 2000);
+
+    long reads = readsOf(() -> assertThat(merge("old", "busy").steps()).hasSize(2));
+
+    assertThat(reads).isLessThanOrEqualTo(500);
+    assertThat(merge("old", "busy").status()).isEqualTo(Status.ALREADY_MERGED);
+  }
+
+  @Test
+  void aForkThatAResetDroppedIsNoBase() {
+    branch("reset");
+    change("reset", 11);
+    catalog.refs().create(Ref.Kind.BRANCH, "survivor", "reset", CALLER);
+    change("survivor", 12);
+    catalog.refs().reset("reset", "main", null, CALLER);
+    advance("reset", 10);
+
+    assertThat(merge("survivor", "reset").steps())
+        .extracting(step -> step.name())
+        .containsExactlyInAnyOrder(name(11), name(12));
+  }
+
+  private static MergeOutcome merge(String source, String target) {
+    return catalog.merges().merge(WriteContext.of(target, CALLER), MergeOptions.of(source));
+  }
+
+  private static void advance(String branch, int commits) {
+    var empty = CommitRequest.of(CommitInfo.of("test", "Nothing"), List.of(), List.of());
+    for (int i = 0; i < commits; i++) {
+      catalog.store().commit(new RefName(branch), empty);
+    }
+  }
+
   private static Name name(int index) {
     return Name.of("space_%06d".formatted(index));
   }

@@ -19,9 +19,9 @@ import io.moraine.format.merge.MergeInput.Purpose;
 import io.moraine.versionstore.encoding.Bytes;
 import io.moraine.versionstore.graph.Change;
 import io.moraine.versionstore.graph.ChangeRecord;
-import io.moraine.versionstore.graph.Commit;
 import io.moraine.versionstore.graph.History;
 import io.moraine.versionstore.ref.Ref;
+import io.moraine.versionstore.ref.Refs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,11 +36,13 @@ import org.jspecify.annotations.Nullable;
 public final class Merges {
   private final History history;
   private final Revisions revisions;
+  private final Candidates candidates;
   private final Workbench bench;
 
-  public Merges(History history, Revisions revisions, Workbench bench) {
+  public Merges(History history, Refs refs, Revisions revisions, Workbench bench) {
     this.history = history;
     this.revisions = revisions;
+    this.candidates = new Candidates(history, refs, revisions);
     this.bench = bench;
   }
 
@@ -58,15 +60,15 @@ public final class Merges {
     Ref target = revisions.requireBranch(context.revision());
     Lake source = sight.lake();
     ExpectedCommit.check(options.source(), source.commit().id(), options.expectedSource());
-    Optional<Set<UUID>> candidates = candidates(target, source);
-    List<Bytes> nameKeys = Workbench.nameKeys(revisions.head(target), candidates.orElse(Set.of()));
+    Optional<Set<UUID>> first = candidates.of(target, source);
+    List<Bytes> nameKeys = Workbench.nameKeys(revisions.head(target), first.orElse(Set.of()));
     Proposal proposal = options.proposing(Proposal.Kind.MERGE, source.commit().id(), List.of());
     Predicate<Workbench.Attempt> planner =
         attempt -> {
           Ref branch = attempt.draft().branch();
           // While the target only moves forward, an older merge base merely gives more candidates.
           Optional<Set<UUID>> ids =
-              branch.lineage() == target.lineage() ? candidates : candidates(branch, source);
+              branch.lineage() == target.lineage() ? first : candidates.of(branch, source);
           ids.ifPresent(found -> plan(found, sight, options, attempt));
           attempt.draft().describe("Merge %s into %s".formatted(options.source(), branch.name()));
           attempt.draft().setProperty("merge-source", options.source());
@@ -74,37 +76,20 @@ public final class Merges {
           return ids.isPresent()
               && (!attempt.plan().steps().isEmpty()
                   || branch.equals(target)
-                  || candidates(branch, source).isPresent());
+                  || candidates.of(branch, source).isPresent());
         };
     return aim == Auditor.Aim.PREVIEW
         ? bench.preview(context, options, sight, proposal, planner)
         : bench.run(context, options, sight, proposal, nameKeys, planner);
   }
 
-  /**
-   * The entries in which the source may have something new; empty if the target has the source
-   * already. Any one merge base will do, since the target has absorbed all that is in it. So will
-   * the target itself, at a higher cost.
-   */
-  private Optional<Set<UUID>> candidates(Ref target, Lake source) {
-    Commit base = history.commits().mergeBases(target.commit(), source.commit().id()).get(0);
-    if (base.id().equals(source.commit().id())) {
-      return Optional.empty();
-    }
-    Lake absorbed =
-        revisions.fence().isExpired(base.id()) ? revisions.head(target) : revisions.lake(base.id());
-    return Optional.of(absorbed.changedIds(source));
-  }
-
-  private void plan(
-      Set<UUID> candidates, Sight sight, MergeOptions options, Workbench.Attempt attempt) {
+  private void plan(Set<UUID> ids, Sight sight, MergeOptions options, Workbench.Attempt attempt) {
     Lake source = sight.lake();
     Map<UUID, MergeSide> resolved = Workbench.resolvedIds(options, attempt.draft().head(), source);
     new Declarations(history, sight, attempt).check(options, resolved.keySet());
     Isolation isolation = requireNonNullElse(options.isolation(), Isolation.PARTITION);
     List<Runnable> tasks = new ArrayList<>();
-    for (UUID id :
-        Stream.concat(resolved.keySet().stream(), candidates.stream()).distinct().toList()) {
+    for (UUID id : Stream.concat(resolved.keySet().stream(), ids.stream()).distinct().toList()) {
       Entry ours = attempt.draft().byId(id).orElse(null);
       Entry theirs = source.byId(id).orElse(null);
       MergeSide side = resolved.get(id);
