@@ -29,7 +29,8 @@ final class Workload {
   static final int THREADS = 16;
   private static final int TABLES = 10_000;
   private static final int WRITTEN_TABLES = 320;
-  private static final int WARM_UP_COMMITS = 6400;
+  private static final Duration WARM_UP = Duration.ofMinutes(1);
+  private static final int EARLIER_COMMITS = 6400;
   private static final int COMMITS = 3200;
   private static final int LOADS = 40_000;
 
@@ -48,6 +49,7 @@ final class Workload {
 
   Map<Figure, Double> run(Map<String, String> io) {
     phase("creating tables", this::create);
+    phase("warming up", this::warmUp);
     phase("16 writers", this::manyWriters);
     phase("one writer", this::oneWriter);
     phase("loads", this::loads);
@@ -91,8 +93,33 @@ final class Workload {
     IntStream.range(0, WRITTEN_TABLES).forEach(index -> written.add(tables.open(index)));
   }
 
+  /**
+   * On shared cores a JVM's compiler needs time rather than requests. So each catalog gets the same
+   * time, on branches of its own that leave the measured tables as they are.
+   */
+  private void warmUp() {
+    long end = System.nanoTime() + WARM_UP.toNanos();
+    for (int round = 0; System.nanoTime() < end; round++) {
+      api.create("warm_up_" + round, "main", api.head("main"));
+      var scratch = new RestTables(server.http(), "warm_up_" + round);
+      Threads.run(
+          THREADS,
+          writer -> {
+            List<RestTables.Table> own =
+                IntStream.range(0, WRITTEN_TABLES / THREADS)
+                    .mapToObj(i -> scratch.open(writer + THREADS * i))
+                    .toList();
+            for (int i = 0;
+                i < (EARLIER_COMMITS + COMMITS) / THREADS && System.nanoTime() < end;
+                i++) {
+              scratch.append(own.get(i % own.size()));
+            }
+          });
+    }
+  }
+
   private void manyWriters() {
-    Threads.share(THREADS, WARM_UP_COMMITS, this::tryAppend);
+    Threads.share(THREADS, EARLIER_COMMITS, this::tryAppend);
     Timings timings = new Timings();
     AtomicInteger failed = new AtomicInteger();
     Duration cpuBefore = server.cpuTime();
@@ -143,7 +170,7 @@ final class Workload {
     String head = api.head("main");
     figures.put(
         Figure.BRANCH,
-        Timings.warm(200, i -> api.create("branch_" + i, "main", head)).medianMillis());
+        Timings.warm(1000, i -> api.create("branch_" + i, "main", head)).medianMillis());
   }
 
   private void requireAllAppends() {

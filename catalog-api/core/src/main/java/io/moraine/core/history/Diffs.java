@@ -130,23 +130,28 @@ public final class Diffs {
 
   /** A renamed entry is reported once, under its new name. */
   private Stream<Pair> pairsAt(Difference difference, Lake from, Lake to, Scope scope) {
-    Stream<Pair> dropped =
-        Stream.ofNullable(difference.before())
-            .map(Entry::decode)
-            .filter(scope::covers)
-            .filter(before -> to.liveById(before.id()).filter(scope::covers).isEmpty())
-            .map(before -> new Pair(difference.key(), before, null));
-    Stream<Pair> present =
-        Stream.ofNullable(difference.after())
-            .map(Entry::decode)
-            .filter(scope::covers)
-            .map(
-                after ->
-                    new Pair(
-                        difference.key(),
-                        from.liveById(after.id()).filter(scope::covers).orElse(null),
-                        after));
-    return Stream.concat(dropped, present).filter(this::differs);
+    Entry before = shown(difference.before(), scope);
+    Entry after = shown(difference.after(), scope);
+    List<Pair> pairs = new ArrayList<>();
+    if (before != null && after != null && before.id().equals(after.id())) {
+      pairs.add(new Pair(difference.key(), before, after));
+    } else {
+      if (before != null && to.liveById(before.id()).filter(scope::covers).isEmpty()) {
+        pairs.add(new Pair(difference.key(), before, null));
+      }
+      if (after != null) {
+        pairs.add(
+            new Pair(
+                difference.key(),
+                from.liveById(after.id()).filter(scope::covers).orElse(null),
+                after));
+      }
+    }
+    return pairs.stream().filter(this::differs);
+  }
+
+  private static @Nullable Entry shown(@Nullable Bytes stored, Scope scope) {
+    return Optional.ofNullable(stored).map(Entry::decode).filter(scope::covers).orElse(null);
   }
 
   private boolean differs(Pair pair) {

@@ -1,5 +1,6 @@
 package io.moraine.core.write;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -59,12 +60,15 @@ public final class FileWorkers implements AutoCloseable {
             next.set(items.size());
           }
         };
+    // Work that finds its files in a cache is often done before all helpers are called.
+    List<CompletableFuture<Void>> shares = new ArrayList<>();
+    while (shares.size() < Math.min(items.size(), threadsPerCall) - 1
+        && next.get() < items.size()) {
+      shares.add(CompletableFuture.runAsync(worker, pool));
+    }
+    shares.add(CompletableFuture.runAsync(worker, Runnable::run));
     try {
-      CompletableFuture.allOf(
-              IntStream.range(0, Math.min(items.size(), threadsPerCall))
-                  .mapToObj(i -> CompletableFuture.runAsync(worker, pool))
-                  .toArray(CompletableFuture[]::new))
-          .join();
+      CompletableFuture.allOf(shares.toArray(CompletableFuture[]::new)).join();
     } catch (CompletionException e) {
       throw e.getCause() instanceof RuntimeException cause ? cause : e;
     }
