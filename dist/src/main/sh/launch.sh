@@ -152,7 +152,8 @@ archive_classes() {
 run() {
   find_options
   if [[ -n $server ]]; then
-    options+=(-Xms64m)
+    # The heap grows with what is live, and shrinks again.
+    options+=(-Xms64m -XX:GCTimeRatio=4 -XX:MinHeapFreeRatio=15 -XX:MaxHeapFreeRatio=35)
     # Requests run through much code and few hot loops. With its usual inlining the optimising
     # compiler would take a third of the server's CPU for minutes, compiling the same callees again.
     options+=(-XX:MaxInlineLevel=5 -XX:FreqInlineSize=100 -XX:InlineSmallCode=700)

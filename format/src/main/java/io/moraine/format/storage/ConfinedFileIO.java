@@ -8,6 +8,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
@@ -26,7 +27,10 @@ public final class ConfinedFileIO extends ForwardingFileIO {
   public ConfinedFileIO(List<String> roots, Map<String, String> properties) {
     this.roots = roots.stream().map(Locations::normalize).toList();
     this.s3 = roots.stream().allMatch(Locations::isLocal) ? null : S3Clients.open(properties);
-    this.smallObjects = s3 == null ? null : SmallObjects.of(s3::client, properties).orElse(null);
+    this.smallObjects =
+        s3 == null
+            ? null
+            : SmallObjects.of(s3::client, S3Clients.withDefaults(properties)).orElse(null);
   }
 
   /** Throws {@link LocationRefusedException} unless the location is inside a root. */
@@ -50,33 +54,38 @@ public final class ConfinedFileIO extends ForwardingFileIO {
 
   @Override
   public OutputFile newOutputFile(String location) {
-    OutputFile file = super.newOutputFile(location);
-    return smallObjects != null && isMetadata(location)
-        ? new SmallOutputFile(file, smallObjects)
-        : file;
+    FileIO io = ioFor(location);
+    return smallObjects != null && isSmall(location)
+        ? new SmallOutputFile(location, () -> io.newOutputFile(location), smallObjects)
+        : io.newOutputFile(location);
   }
 
   @Override
   public InputFile newInputFile(String location) {
-    return quickened(super.newInputFile(location));
+    FileIO io = ioFor(location);
+    return quickened(location, () -> io.newInputFile(location));
   }
 
   @Override
   public InputFile newInputFile(String location, long length) {
-    InputFile file = super.newInputFile(location, length);
-    return length <= SmallObjects.MAX_BYTES ? quickened(file) : file;
+    FileIO io = ioFor(location);
+    Supplier<InputFile> file = () -> io.newInputFile(location, length);
+    return length <= SmallObjects.MAX_BYTES ? quickened(location, file) : file.get();
   }
 
-  private InputFile quickened(InputFile file) {
-    return smallObjects != null && isMetadata(file.location())
-        ? new SmallInputFile(file, smallObjects)
-        : file;
+  /** The SDK's file is made only if it is needed, as its first one takes a second. */
+  private InputFile quickened(String location, Supplier<InputFile> file) {
+    return smallObjects != null && isSmall(location)
+        ? new SmallInputFile(location, file, smallObjects)
+        : file.get();
   }
 
-  /** Metadata files, manifest lists and manifests, when they are on S3. */
-  private static boolean isMetadata(String location) {
+  /** Metadata files, manifest lists, manifests and the warehouse's mark, when they are on S3. */
+  private static boolean isSmall(String location) {
     return location.startsWith("s3://")
-        && (location.endsWith(".metadata.json") || location.endsWith(".avro"));
+        && (location.endsWith(".metadata.json")
+            || location.endsWith(".avro")
+            || location.endsWith(Warehouse.OWNER_FILE));
   }
 
   Folder folder(String location) {

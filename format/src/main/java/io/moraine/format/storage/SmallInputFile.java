@@ -1,5 +1,6 @@
 package io.moraine.format.storage;
 
+import java.util.function.Supplier;
 import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.SeekableInputStream;
@@ -9,11 +10,13 @@ import org.jspecify.annotations.Nullable;
  * A file that is likely to be small and read whole, so one request gives its length and its bytes.
  */
 final class SmallInputFile implements InputFile {
-  private final InputFile stored;
+  private final String location;
+  private final Supplier<InputFile> stored;
   private final SmallObjects objects;
   private @Nullable InputFile source;
 
-  SmallInputFile(InputFile stored, SmallObjects objects) {
+  SmallInputFile(String location, Supplier<InputFile> stored, SmallObjects objects) {
+    this.location = location;
     this.stored = stored;
     this.objects = objects;
   }
@@ -30,12 +33,12 @@ final class SmallInputFile implements InputFile {
 
   @Override
   public String location() {
-    return stored.location();
+    return location;
   }
 
   @Override
   public boolean exists() {
-    return stored.exists();
+    return objects.get(location).isPresent() || stored.get().exists();
   }
 
   private synchronized InputFile source() {
@@ -44,7 +47,7 @@ final class SmallInputFile implements InputFile {
           objects
               .get(location())
               .<InputFile>map(bytes -> new InMemoryInputFile(location(), bytes))
-              .orElse(stored);
+              .orElseGet(stored);
     }
     return source;
   }

@@ -37,7 +37,9 @@ final class SmallObjects {
 
   /** Locations that need no escaping, and that every client takes for the same key. */
   private static final Pattern PLAIN_LOCATION =
-      Pattern.compile("s3://([a-z0-9.-]++)((?:/[\\w-][\\w.-]*+)++)");
+      Pattern.compile("s3://([a-z0-9.-]++)((?:/\\.?[\\w-][\\w.-]*+)++)");
+
+  private static final Pattern PLAIN_ENDPOINT = Pattern.compile("https?://[a-z0-9.-]+(:[0-9]+)?/?");
 
   /** As the SDK's, so that a slow store does not get each request twice. */
   private static final int READ_TIMEOUT_MILLIS = 30_000;
@@ -51,15 +53,17 @@ final class SmallObjects {
   }
 
   private final Supplier<S3Client> client;
+  private final Map<String, String> properties;
   private final Map<String, Bucket> buckets = new ConcurrentHashMap<>();
 
   /** Where the short cut does not work, it must not double every request or every wait. */
   private volatile long pausedUntilNanos = System.nanoTime();
 
   /** The URL ends where a key's slash follows. */
-  private record Bucket(String url, S3ServiceClientConfiguration settings) {}
+  private record Bucket(String url, String region, Supplier<AwsCredentialsIdentity> keys) {}
 
-  private SmallObjects(Supplier<S3Client> client) {
+  private SmallObjects(Supplier<S3Client> client, Map<String, String> properties) {
+    this.properties = properties;
     this.client = client;
   }
 
@@ -68,7 +72,7 @@ final class SmallObjects {
     return properties.keySet().stream().allMatch(key -> PLAIN_SETTING.matcher(key).matches())
             && Stream.of("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy")
                 .allMatch(name -> System.getenv(name) == null)
-        ? Optional.of(new SmallObjects(client))
+        ? Optional.of(new SmallObjects(client, properties))
         : Optional.empty();
   }
 
@@ -91,11 +95,7 @@ final class SmallObjects {
     try {
       Bucket bucket = buckets.computeIfAbsent(parts.group(1), this::find);
       HttpURLConnection connection =
-          send(
-              method,
-              URI.create(bucket.url() + parts.group(2)).toURL(),
-              bucket.settings(),
-              content);
+          send(method, URI.create(bucket.url() + parts.group(2)).toURL(), bucket, content);
       int status = connection.getResponseCode();
       long length = connection.getContentLengthLong();
       if (status == HttpURLConnection.HTTP_OK && length >= 0 && length <= MAX_BYTES) {
@@ -116,29 +116,53 @@ final class SmallObjects {
     return Optional.empty();
   }
 
-  /** The SDK knows the endpoint, and whether the bucket goes in the host or in the path. */
   private Bucket find(String name) {
+    return statedInFull(name).orElseGet(() -> askSdk(name));
+  }
+
+  /** Where the settings leave nothing to work out, a server starts without loading the SDK. */
+  private Optional<Bucket> statedInFull(String name) {
+    String endpoint = properties.getOrDefault("s3.endpoint", "");
+    String region = properties.get("client.region");
+    String id = properties.get("s3.access-key-id");
+    String secret = properties.get("s3.secret-access-key");
+    if (!PLAIN_ENDPOINT.matcher(endpoint).matches()
+        || !"true".equals(properties.get("s3.path-style-access"))
+        || properties.containsKey("s3.session-token")
+        || region == null
+        || id == null
+        || secret == null) {
+      return Optional.empty();
+    }
+    AwsCredentialsIdentity keys = AwsCredentialsIdentity.create(id, secret);
+    return Optional.of(new Bucket(Locations.child(endpoint, name), region, () -> keys));
+  }
+
+  /** It knows the endpoint, whether the bucket goes in the host or in the path, and the keys. */
+  private Bucket askSdk(String name) {
     String url =
         client.get().utilities().getUrl(request -> request.bucket(name).key("k")).toString();
-    return new Bucket(url.replaceFirst("/k$", ""), client.get().serviceClientConfiguration());
+    S3ServiceClientConfiguration settings = client.get().serviceClientConfiguration();
+    return new Bucket(
+        url.replaceFirst("/k$", ""),
+        settings.region().id(),
+        () -> settings.credentialsProvider().resolveIdentity().join());
   }
 
   /** The signature covers the content, so the store refuses any that was damaged on the way. */
-  private HttpURLConnection send(
-      SdkHttpMethod method, URL url, S3ServiceClientConfiguration settings, byte[] content)
+  private HttpURLConnection send(SdkHttpMethod method, URL url, Bucket bucket, byte[] content)
       throws IOException {
-    AwsCredentialsIdentity credentials = settings.credentialsProvider().resolveIdentity().join();
     // The JDK sets the Host header itself, and leaves out the scheme's own port.
     String host = url.getPort() == url.getDefaultPort() ? url.getHost() : url.getAuthority();
     Map<String, String> headers =
         S3Signer.sign(
             new S3Signer.Request(
                 method.name(),
-                settings.region().id(),
+                bucket.region(),
                 url.getPath(),
                 "",
                 Map.of("host", host, S3Signer.BODY_HASH, S3Signer.hashOf(content))),
-            credentials,
+            bucket.keys().get(),
             Instant.now());
     headers.remove("host");
     var connection = (HttpURLConnection) url.openConnection();

@@ -3,16 +3,18 @@ package io.moraine.format.storage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.function.Supplier;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file that is likely to be small, and so is held in memory and written with one request. */
-record SmallOutputFile(OutputFile stored, SmallObjects objects) implements OutputFile {
+record SmallOutputFile(String location, Supplier<OutputFile> stored, SmallObjects objects)
+    implements OutputFile {
   @Override
   public PositionOutputStream create() {
-    return stored.create();
+    return stored.get().create();
   }
 
   @Override
@@ -21,13 +23,8 @@ record SmallOutputFile(OutputFile stored, SmallObjects objects) implements Outpu
   }
 
   @Override
-  public String location() {
-    return stored.location();
-  }
-
-  @Override
   public InputFile toInputFile() {
-    return stored.toInputFile();
+    return stored.get().toInputFile();
   }
 
   private final class Held extends PositionOutputStream {
@@ -64,7 +61,7 @@ record SmallOutputFile(OutputFile stored, SmallObjects objects) implements Outpu
 
     private OutputStream stream() throws IOException {
       if (stream == null) {
-        stream = stored.createOrOverwrite();
+        stream = stored.get().createOrOverwrite();
         buffer.writeTo(stream);
       }
       return stream;

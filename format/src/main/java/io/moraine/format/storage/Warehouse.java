@@ -24,7 +24,7 @@ import org.apache.iceberg.io.FileIO;
  */
 public final class Warehouse {
   /** No namespace's folder starts with a dot. */
-  private static final String OWNER_FILE = ".owner";
+  static final String OWNER_FILE = ".owner";
 
   private static final int MAX_OWNER_BYTES = 200;
   private static final int MAX_NAME_CHARS = 64;

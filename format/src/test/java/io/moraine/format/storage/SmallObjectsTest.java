@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.exceptions.NotFoundException;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import software.amazon.awssdk.services.s3.S3Client;
 
 /** The SDK stands in whenever the short cut fails, so only a direct test shows that it works. */
 class SmallObjectsTest {
@@ -41,7 +43,8 @@ class SmallObjectsTest {
   @Test
   void itAgreesWithTheSdk() throws IOException {
     try (S3FileIO sdk = open(s3.fileIoProperties())) {
-      SmallObjects objects = SmallObjects.of(sdk::client, s3.fileIoProperties()).orElseThrow();
+      // Told nothing, it takes the address and the keys from the SDK.
+      SmallObjects objects = SmallObjects.of(sdk::client, Map.of()).orElseThrow();
       String location = s3.location("db/t-1/metadata/00000-a.metadata.json");
 
       assertThat(objects.get(location)).isEmpty();
@@ -50,6 +53,18 @@ class SmallObjectsTest {
       assertThat(read(sdk, location)).isEqualTo(CONTENT);
       assertThat(objects.get(location).orElseThrow()).isEqualTo(CONTENT);
     }
+  }
+
+  @Test
+  void withAllSettingsStatedItNeedsNoSdk() {
+    Supplier<S3Client> none =
+        () -> {
+          throw new AssertionError("The SDK was asked");
+        };
+    SmallObjects objects = SmallObjects.of(none, s3.fileIoProperties()).orElseThrow();
+
+    assertThat(objects.put(s3.location("w/.owner"), CONTENT)).isTrue();
+    assertThat(objects.get(s3.location("w/.owner")).orElseThrow()).isEqualTo(CONTENT);
   }
 
   @Test

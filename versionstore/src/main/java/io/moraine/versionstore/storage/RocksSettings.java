@@ -29,6 +29,8 @@ final class RocksSettings implements AutoCloseable {
             // Most records that a commit looks up, such as the fence, do not exist.
             .setMemtablePrefixBloomSizeRatio(0.01)
             .setMemtableWholeKeyFiltering(true)
+            // Keys are hashes, so each compaction of new files rewrites the whole next level.
+            .setLevel0FileNumCompactionTrigger(8)
             .setCompressionType(CompressionType.LZ4_COMPRESSION)
             .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
             .setKeepLogFileNum(3)
@@ -43,6 +45,7 @@ final class RocksSettings implements AutoCloseable {
                     .setFilterPolicy(filter)
                     // Outside the cache, indexes and filters would take memory as the store grows.
                     .setCacheIndexAndFilterBlocks(true)
+                    .setPinL0FilterAndIndexBlocksInCache(true)
                     .setIndexType(IndexType.kTwoLevelIndexSearch)
                     .setPartitionFilters(true));
   }
