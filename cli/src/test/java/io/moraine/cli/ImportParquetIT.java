@@ -51,6 +51,8 @@ class ImportParquetIT {
             .transcript()
             .replaceAll("/\\S*/sources/transcript", "<folder>")
             .replaceAll("/\\S*/imports/<uuid>", "<elsewhere>")
+            // Other tests' branches may still stand at the first commit.
+            .replaceAll("\\(.*main.*\\) Create the catalog", "(main) Create the catalog")
             .replaceAll("\\d+ B\\b", "<size>"));
   }
 

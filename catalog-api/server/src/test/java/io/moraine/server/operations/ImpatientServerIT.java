@@ -53,7 +53,8 @@ class ImpatientServerIT {
       }
       assertThat(dripping.status()).isEqualTo(400);
       assertThat(dripping.rest()).contains("max-transfer-seconds (1)");
-      assertThat(silent.rest()).isEmpty();
+      // This returns only once the connection is closed. The route's 400 may get out before that.
+      assertThat(silent.rest()).matches("(?s)|HTTP/1.1 400 .*timed out.*");
 
       Metrics.await(server, 2, REFUSED, "reason=slow_client");
       Metrics.await(server, 0, "moraine_requests_in_flight");
