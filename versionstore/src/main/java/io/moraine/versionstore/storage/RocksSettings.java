@@ -31,6 +31,8 @@ final class RocksSettings implements AutoCloseable {
             .setMemtableWholeKeyFiltering(true)
             // Keys are hashes, so each compaction of new files rewrites the whole next level.
             .setLevel0FileNumCompactionTrigger(8)
+            // A compaction that synced its whole output at once would hold up the commits' syncs.
+            .setBytesPerSync(1 << 20)
             .setCompressionType(CompressionType.LZ4_COMPRESSION)
             .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
             .setKeepLogFileNum(3)
