@@ -165,7 +165,7 @@ final class FileRules {
                 deletes ->
                     touchedData()
                         .overlapping(deletes.partition())
-                        .filter(other -> deletes.couldDeleteFrom(other.file(), files.schema()))
+                        .filter(other -> files.bounds().couldDelete(deletes, other.file()))
                         .map(
                             other ->
                                 conflict(
@@ -180,7 +180,7 @@ final class FileRules {
                 data ->
                     equalityDeletes
                         .overlapping(data.partition())
-                        .filter(other -> other.file().couldDeleteFrom(data, files.schema()))
+                        .filter(other -> files.bounds().couldDelete(other.file(), data))
                         .map(
                             other ->
                                 conflict(

@@ -120,7 +120,7 @@ final class IsolationRules {
         file ->
             usesUuids
                 || !hasTypesOf(file, schema)
-                || !columns.stream().allMatch(id -> files.trustsBounds(file, id))
+                || !columns.stream().allMatch(id -> files.bounds().areTrusted(file, id))
                 || bounds.eval(file.file());
     return ours.addedFiles()
         .all()

@@ -71,7 +71,7 @@ final class KeyRule {
             .flatMap(path -> before.findData(path, file.partition()).stream())
         : before
             .dataBefore(file.sequenceNumber(), file.partition())
-            .filter(data -> file.couldDeleteFrom(data, schema));
+            .filter(data -> files.bounds().couldDelete(file, data));
   }
 
   private Optional<TableConflict> compare(
@@ -115,11 +115,7 @@ final class KeyRule {
   }
 
   private boolean mayShareKey(TrackedFile one, TrackedFile other) {
-    List<Integer> bounded =
-        key.stream()
-            .filter(id -> files.trustsBounds(one, id) && files.trustsBounds(other, id))
-            .toList();
-    return one.mayShareValues(other, bounded, schema);
+    return files.bounds().mayShareValues(one, other, key);
   }
 
   private Touch holder(List<Touch> touches, Schema columns, Record row) {

@@ -76,7 +76,7 @@ final class LiveFiles {
             deletes ->
                 deletes.is(FileContent.EQUALITY_DELETES)
                     && deletes.sequenceNumber() > sequenceNumber
-                    && deletes.couldDeleteFrom(data, files.schema()))
+                    && files.bounds().couldDelete(deletes, data))
         .findFirst();
   }
 

@@ -20,7 +20,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -31,12 +30,8 @@ import org.apache.iceberg.MoraineInternals;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.types.Conversions;
-import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ContentFileUtil;
 
 /**
@@ -48,6 +43,7 @@ final class MergeFiles {
   private final FileIO io;
   private final TableMetadata merged;
   private final RowReader rows;
+  private final Bounds bounds;
   private final Map<UUID, List<Step>> stepsByChange;
   private final IdentityHashMap<TableMetadata, Map<Integer, PartitionSpec>> specs =
       new IdentityHashMap<>();
@@ -66,32 +62,15 @@ final class MergeFiles {
     this.io = io;
     this.merged = merged;
     this.rows = new RowReader(io, merged);
+    this.bounds = new Bounds(merged);
   }
 
   Schema schema() {
     return merged.schema();
   }
 
-  /**
-   * Whether a file's bounds of a column hold its values as they are read. Spark's {@code add_files}
-   * takes milliseconds for microseconds, and unsigned numbers for signed ones.
-   */
-  boolean trustsBounds(TrackedFile file, int fieldId) {
-    Type type = schema().findType(fieldId);
-    if (type == null || !merged.properties().containsKey(TableProperties.DEFAULT_NAME_MAPPING)) {
-      return true;
-    }
-    return switch (type.typeId()) {
-      case TIME, TIMESTAMP, TIMESTAMP_NANO -> false;
-      case INTEGER, LONG ->
-          Stream.of(file.file().lowerBounds(), file.file().upperBounds())
-              .filter(bounds -> bounds != null && bounds.get(fieldId) != null)
-              .map(
-                  bounds ->
-                      Conversions.<Number>fromByteBuffer(Types.LongType.get(), bounds.get(fieldId)))
-              .allMatch(bound -> bound.longValue() >= 0);
-      default -> true;
-    };
+  Bounds bounds() {
+    return bounds;
   }
 
   RowReader rows() {

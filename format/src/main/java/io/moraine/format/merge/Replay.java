@@ -104,8 +104,10 @@ final class Replay {
                 && effect.added(FileContent.EQUALITY_DELETES).stream()
                     .anyMatch(
                         deletes ->
-                            deletes.mayShareValues(
-                                output, deletes.file().equalityFieldIds(), files.schema()));
+                            files
+                                .bounds()
+                                .mayShareValues(
+                                    deletes, output, deletes.file().equalityFieldIds()));
         if (used.contains(output.path()) || isReached) {
           throw new Refusal(requireNonNull(skipped.get(compaction.step().change())));
         }

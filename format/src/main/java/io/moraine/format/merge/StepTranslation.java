@@ -185,8 +185,7 @@ final class StepTranslation {
       return state
           .dataBefore(deletes.sequenceNumber(), deletes.partition())
           .anyMatch(
-              data ->
-                  !removed.containsKey(data.id()) && deletes.couldDeleteFrom(data, files.schema()));
+              data -> !removed.containsKey(data.id()) && files.bounds().couldDelete(deletes, data));
     }
     return files.referencedBy(deletes).stream()
         .anyMatch(

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.UUID;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
@@ -32,8 +33,8 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.UUIDUtil;
 import org.junit.jupiter.api.Test;
 
-/** A key is its value, whichever Parquet type each side's writer stored it in. */
-class KeyRuleTest {
+/** The rules see a value, whichever Parquet type and bounds each side's writer gave it. */
+class StoredValuesTest {
   /** The bounds that the manifest states, if it states any. */
   private record Stored(Type type, Object value, List<Long> bounds) {
     Stored(Type type, Object value) {
@@ -115,6 +116,40 @@ class KeyRuleTest {
         .contains(Rule.REPLACES);
   }
 
+  @Test
+  void boundsInMillisecondsHideNoRowFromAnEqualityDelete() throws IOException {
+    LocalDateTime time = LocalDateTime.parse("2026-03-01T08:30");
+    long millis = time.toInstant(ZoneOffset.UTC).toEpochMilli();
+    Type type = Types.TimestampType.withoutZone();
+    BaseTable table = mappedTable(type);
+    TableMetadata base = table.operations().refresh();
+    MergeInput.Side adding = append(table, base, new Stored(type, time, List.of(millis, millis)));
+    table.manageSnapshots().rollbackTo(base.currentSnapshot().snapshotId()).commit();
+    table
+        .newRowDelta()
+        .addDeletes(
+            FileMetadata.deleteFileBuilder(table.spec())
+                .ofEqualityDeletes(1)
+                .withPath(table.location() + "/deletes.parquet")
+                .withFileSizeInBytes(1)
+                .withMetrics(
+                    new Stored(type, time, List.of(millis * 1000, millis * 1000)).metrics())
+                .build())
+        .commit();
+    MergeInput.Side deleting = sideOf(table, base);
+
+    assertThat(List.of(merge(table, base, adding, deleting), merge(table, base, deleting, adding)))
+        .allSatisfy(
+            result ->
+                assertThat(result)
+                    .isInstanceOfSatisfying(
+                        TableResult.Conflicted.class,
+                        conflicted ->
+                            assertThat(conflicted.conflicts())
+                                .extracting(TableConflict::rule)
+                                .containsExactly(Rule.EQUALITY)));
+  }
+
   /** With a name mapping, as Spark's {@code add_files} leaves a table. */
   private static BaseTable mappedTable(Type key) {
     var catalog = new InMemoryCatalog();
@@ -141,11 +176,8 @@ class KeyRuleTest {
     MergeInput.Side target = append(table, base, ours);
     table.manageSnapshots().rollbackTo(base.currentSnapshot().snapshotId()).commit();
     MergeInput.Side source = append(table, base, theirs);
-    var input =
-        new MergeInput(
-            MergeInput.Purpose.MERGE, target, source, List.of(base), List.of(), Isolation.SNAPSHOT);
 
-    assertThat(TableMerge.merge(input, table.io(), location -> {}, 0))
+    assertThat(merge(table, base, target, source))
         .isEqualTo(
             new TableResult.Conflicted(
                 List.of(
@@ -154,6 +186,14 @@ class KeyRuleTest {
                         message,
                         target.changes().get(0).id(),
                         source.changes().get(0).id()))));
+  }
+
+  private static TableResult merge(
+      BaseTable table, TableMetadata base, MergeInput.Side target, MergeInput.Side source) {
+    var input =
+        new MergeInput(
+            MergeInput.Purpose.MERGE, target, source, List.of(base), List.of(), Isolation.SNAPSHOT);
+    return TableMerge.merge(input, table.io(), location -> {}, 0);
   }
 
   private static MergeInput.Side append(BaseTable table, TableMetadata base, Stored key)
@@ -175,6 +215,10 @@ class KeyRuleTest {
                 .withMetrics(key.metrics())
                 .build())
         .commit();
+    return sideOf(table, base);
+  }
+
+  private static MergeInput.Side sideOf(BaseTable table, TableMetadata base) {
     TableMetadata head = table.operations().refresh();
     return new MergeInput.Side(
         head,
