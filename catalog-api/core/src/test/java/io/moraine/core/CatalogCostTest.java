@@ -12,6 +12,7 @@ import io.moraine.core.error.Limits;
 import io.moraine.core.merge.MergeOptions;
 import io.moraine.core.merge.MergeOutcome;
 import io.moraine.core.merge.MergeOutcome.Status;
+import io.moraine.core.revision.Fence;
 import io.moraine.core.revision.Paging;
 import io.moraine.core.write.Caller;
 import io.moraine.core.write.WriteContext;
@@ -20,6 +21,7 @@ import io.moraine.format.storage.Locations;
 import io.moraine.versionstore.VersionStore;
 import io.moraine.versionstore.commit.CommitRequest;
 import io.moraine.versionstore.encoding.Bytes;
+import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.Change;
 import io.moraine.versionstore.graph.CommitInfo;
 import io.moraine.versionstore.ref.Ref;
@@ -158,6 +160,28 @@ class CatalogCostTest {
 
     assertThat(reads).isLessThanOrEqualTo(500);
     assertThat(merge("old", "busy").status()).isEqualTo(Status.ALREADY_MERGED);
+  }
+
+  @Test
+  void anExpiredForkDoesNotDrawInWhatTheTargetChanged() {
+    branch("trunk");
+    change("trunk", 20);
+    Hash fork = catalog.store().refs().find(new RefName("trunk")).orElseThrow().commit();
+    catalog.refs().create(Ref.Kind.BRANCH, "daily", "trunk", CALLER);
+    change("daily", 21);
+    merge("daily", "trunk");
+    for (int i = 0; i < 200; i++) {
+      change("trunk", 1000 + 400 * i);
+    }
+    Fence fence = new Fence(catalog.store());
+    Fence.State run = fence.raise();
+    fence.condemn(List.of(fork), run);
+    assertThat(fence.expireCondemned(run, commit -> false)).isOne();
+    change("daily", 22);
+
+    long reads = readsOf(() -> assertThat(merge("daily", "trunk").steps()).hasSize(1));
+
+    assertThat(reads).isLessThanOrEqualTo(500);
   }
 
   @Test

@@ -34,7 +34,9 @@ final class Candidates {
   Optional<Set<UUID>> of(Ref target, Lake source) {
     Lake head = revisions.head(target);
     // The fork does not tell whether the source was merged since. One change that is new does.
+    // Where the fork has expired, a later merge base may still be there.
     return forkOf(source.commit(), target, head.commit())
+        .filter(fork -> !revisions.fence().isExpired(fork.id()))
         .map(fork -> changedSince(fork, head, source))
         .filter(ids -> ids.stream().anyMatch(id -> isNew(id, head, source)))
         .or(
