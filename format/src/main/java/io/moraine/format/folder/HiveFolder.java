@@ -5,8 +5,6 @@ import io.moraine.format.value.HivePartition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,49 +12,19 @@ import org.jspecify.annotations.Nullable;
  * Finds the files of a folder in Hive's layout, and their partitions in {@code KEY=VALUE} names.
  */
 public final class HiveFolder {
-  private static final Pattern ICEBERG_METADATA =
-      Pattern.compile("(?s)(.*/)?metadata/[^/]*\\.metadata\\.json(\\.gz)?");
-
-  private static final OtherFormat HUDI = new OtherFormat("a Hudi table", OtherFormat.COPY);
-
-  /** Hudi's partitions need not be named {@code KEY=VALUE}, but each has such a file. */
-  private static final String HUDI_PARTITION = ".hoodie_partition_metadata";
-
-  /** Beside any of these, some Parquet files may be none of the table's. */
-  private static final Map<String, OtherFormat> LOG_FOLDERS =
-      Map.of(
-          "_delta_log",
-          new OtherFormat("a Delta Lake table", "Import it with `moraine import delta`."),
-          ".hoodie",
-          HUDI,
-          "_spark_metadata",
-          new OtherFormat("the output of a Spark stream", OtherFormat.COPY));
-
-  private static final OtherFormat ICEBERG =
-      new OtherFormat("an Iceberg table", "Import it with `moraine import iceberg`.");
-
   /** What becomes of a folder that is not named {@code KEY=VALUE}. */
   public enum PlainFolders {
     REFUSE,
     ENTER
   }
 
-  private record OtherFormat(String name, String hint) {
-    static final String COPY = "Copy its rows with an engine that reads it.";
-
-    DataException refusal(String folder) {
-      return new DataException(
-          "%s holds %s, whose log decides which of its files count".formatted(folder, name), hint);
-    }
-  }
-
   private HiveFolder() {}
 
   /** Lists the folder, and opens no file. */
   public static SourceTable read(SourceFolder folder, PlainFolders plainFolders) {
-    refuseAnEnclosingTable(folder);
+    ForeignTables.refuseEnclosing(folder.location(), folder::seesFolder);
     List<ClientStorage.Item> items =
-        folder.list("", key -> !isHidden(key) || names(key).anyMatch(LOG_FOLDERS::containsKey));
+        folder.list("", key -> !isHidden(key) || names(key).anyMatch(ForeignTables::isLogFolder));
     items.forEach(item -> refuseOtherFormats(folder, item.key()));
     List<SourceFile> files = new ArrayList<>();
     List<Fault> faults = new ArrayList<>();
@@ -132,33 +100,12 @@ public final class HiveFolder {
 
   private static void refuseOtherFormats(SourceFolder folder, String key) {
     for (String name : names(key).toList()) {
-      OtherFormat other = name.startsWith(HUDI_PARTITION) ? HUDI : LOG_FOLDERS.get(name);
-      if (other != null) {
-        throw other.refusal(folder.location());
-      } else if (isHidden(name)) {
+      ForeignTables.refuseLog(folder.location(), name);
+      if (isHidden(name)) {
         return;
       }
     }
-    if (ICEBERG_METADATA.matcher(key).matches()) {
-      throw ICEBERG.refusal(folder.location());
-    }
-  }
-
-  /** A partition of another format's table looks just like a folder of Parquet files. */
-  private static void refuseAnEnclosingTable(SourceFolder folder) {
-    String location = folder.location();
-    while (location.matches("(?s).*[^/]/([^/]+=[^/]*|data)")) {
-      boolean isData = location.endsWith("/data");
-      location = location.substring(0, location.lastIndexOf('/'));
-      for (var log : LOG_FOLDERS.entrySet()) {
-        if (folder.seesFolder(location + "/" + log.getKey())) {
-          throw log.getValue().refusal(location);
-        }
-      }
-      if (isData && folder.seesFolder(location + "/metadata")) {
-        throw ICEBERG.refusal(location);
-      }
-    }
+    ForeignTables.refuseIcebergMetadata(folder.location(), key);
   }
 
   private static Stream<String> names(String key) {

@@ -2,10 +2,12 @@ package io.moraine.format.input;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.moraine.format.folder.ForeignTables;
 import io.moraine.format.rows.DataException;
 import io.moraine.format.spill.ScratchFolder;
 import io.moraine.format.text.Phrases;
 import io.moraine.format.value.HivePartition;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -86,6 +88,7 @@ public final class Origins {
   }
 
   private void addFolder(Path folder) throws IOException {
+    ForeignTables.refuseEnclosing(folder.toRealPath().toString(), Origins::seesLog);
     List<Path> data = new ArrayList<>();
     List<Path> others = new ArrayList<>();
     Files.walkFileTree(
@@ -95,7 +98,7 @@ public final class Origins {
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes kind) {
-            refuseTable(folder, inner);
+            ForeignTables.refuseLog(folder.toString(), String.valueOf(inner.getFileName()));
             return inner.equals(folder) || !isHidden(inner)
                 ? FileVisitResult.CONTINUE
                 : FileVisitResult.SKIP_SUBTREE;
@@ -103,6 +106,8 @@ public final class Origins {
 
           @Override
           public FileVisitResult visitFile(Path file, BasicFileAttributes kind) {
+            ForeignTables.refuseLog(folder.toString(), String.valueOf(file.getFileName()));
+            ForeignTables.refuseIcebergMetadata(folder.toString(), file.toString());
             if (!isHidden(file)) {
               (isData(file) && !kind.isOther() ? data : others).add(file);
             }
@@ -118,7 +123,7 @@ public final class Origins {
     }
     Collections.sort(data);
     for (Path file : data) {
-      addFile(file, valuesOf(folder.relativize(file)));
+      addFile(file, valuesOf(folder, file));
     }
     if (!others.isEmpty()) {
       notes.accept(
@@ -127,19 +132,13 @@ public final class Origins {
     }
   }
 
-  /** A table's folder also holds the rows that were deleted or rewritten. */
-  private static void refuseTable(Path folder, Path inner) {
-    String name = String.valueOf(inner.getFileName());
-    String[] metadata = name.equals("metadata") ? inner.toFile().list() : null;
-    if (name.equals("_delta_log")
-        || name.equals(".hoodie")
-        || (metadata != null
-            && Stream.of(metadata).anyMatch(file -> file.endsWith(".metadata.json")))) {
-      throw new DataException(
-          "%s holds a table (see %s), whose files are more than its current rows"
-              .formatted(folder, inner),
-          "Export its rows with an engine, and load those.");
-    }
+  /** Folders named data and metadata are common outside tables too. */
+  private static boolean seesLog(String path) {
+    String[] names = new File(path).list();
+    return names != null
+        && (!path.endsWith("/metadata")
+            || Stream.of(names)
+                .anyMatch(name -> ForeignTables.isIcebergMetadata(path + "/" + name)));
   }
 
   private static boolean isHidden(Path path) {
@@ -153,11 +152,15 @@ public final class Origins {
     return InputFormat.named(unpacked).isPresent() || name.matches("part-[\\w-]+(\\.gz)?");
   }
 
-  private static Map<String, String> valuesOf(Path relative) {
+  private static Map<String, String> valuesOf(Path folder, Path file) {
+    Path relative = folder.relativize(file);
     Map<String, String> values = new LinkedHashMap<>();
     for (int level = 0; level < relative.getNameCount() - 1; level++) {
-      HivePartition.parse(relative.getName(level).toString())
-          .ifPresent(found -> values.put(found.column(), requireNonNullElse(found.value(), "")));
+      HivePartition found = HivePartition.parse(relative.getName(level).toString()).orElse(null);
+      if (found != null
+          && values.put(found.column(), requireNonNullElse(found.value(), "")) != null) {
+        throw new DataException("The path %s names one partition column twice".formatted(file));
+      }
     }
     return values;
   }
