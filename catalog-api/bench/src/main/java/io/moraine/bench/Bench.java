@@ -6,6 +6,8 @@ import io.moraine.bench.feature.DataBenchmark;
 import io.moraine.bench.feature.GcBenchmark;
 import io.moraine.bench.feature.MergeBenchmark;
 import io.moraine.bench.feature.PlanBenchmark;
+import io.moraine.bench.feature.TokenBenchmark;
+import io.moraine.bench.growth.LargeBackup;
 import io.moraine.bench.growth.LongHistory;
 import io.moraine.bench.growth.ManySnapshots;
 import io.moraine.bench.growth.ManyTables;
@@ -47,7 +49,9 @@ public final class Bench implements Callable<Integer> {
     GC,
     DATA,
     PLAN,
-    CLUSTER
+    CLUSTER,
+    TOKENS,
+    BACKUP
   }
 
   @Parameters(
@@ -57,7 +61,7 @@ public final class Bench implements Callable<Integer> {
         "s3, disk: that workload on Moraine alone",
         "tables, history, snapshots: growth",
         "soak: mixed load beside garbage collection",
-        "merge, check, gc, data, plan, cluster: single features"
+        "merge, check, gc, data, plan, cluster, tokens, backup: single features"
       })
   Kind kind = Kind.DISK;
 
@@ -96,6 +100,8 @@ public final class Bench implements Callable<Integer> {
         compare(folder);
       } else if (kind == Kind.CLUSTER) {
         ClusterBenchmark.measure(launcher, folder);
+      } else if (kind == Kind.TOKENS) {
+        TokenBenchmark.measure(launcher, folder);
       } else {
         try (ServerProcess server =
             ServerProcess.moraine(
@@ -143,7 +149,8 @@ public final class Bench implements Callable<Integer> {
       case GC -> GcBenchmark.measure(url);
       case DATA -> DataBenchmark.measure(url);
       case PLAN -> PlanBenchmark.measure(url);
-      case NESSIE, S3, DISK, CLUSTER ->
+      case BACKUP -> LargeBackup.measure(server, data, launcher);
+      case NESSIE, S3, DISK, CLUSTER, TOKENS ->
           throw new IllegalArgumentException(kind + " starts its own servers");
     }
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Requests over kept-alive connections. The driver shares its cores with the server, so this is the
  * JDK's cheapest client, and replies are parsed only when asked.
  */
-public record Http(URI server) {
+public record Http(URI server, @Nullable String token) {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final ThreadLocal<byte[]> SINK = ThreadLocal.withInitial(() -> new byte[64 << 10]);
 
@@ -61,6 +61,9 @@ public record Http(URI server) {
         (HttpURLConnection) URI.create(server + path).toURL().openConnection(Proxy.NO_PROXY);
     connection.setRequestMethod(method);
     connection.setRequestProperty("Accept", "application/json");
+    if (token != null) {
+      connection.setRequestProperty("Authorization", "Bearer " + token);
+    }
     if (body != null) {
       connection.setRequestProperty("Content-Type", "application/json");
       connection.setDoOutput(true);

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
@@ -23,6 +24,9 @@ import java.util.stream.Stream;
 public final class ServerProcess implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(10);
   private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s*(\\d+) kB");
+
+  /** For a server that is started with {@code --auth token}. */
+  private static final String ADMIN_TOKEN = UUID.randomUUID().toString();
 
   private final List<String> command;
   private final String javaOptions;
@@ -39,7 +43,9 @@ public final class ServerProcess implements AutoCloseable {
         requireNonNullElse(System.getenv("MORAINE_JAVA_OPTS"), "") + " " + javaOptions;
     int port = freePort();
     command = commandFor.apply(port);
-    http = new Http(URI.create("http://127.0.0.1:" + port));
+    http =
+        new Http(
+            URI.create("http://127.0.0.1:" + port), command.contains("token") ? ADMIN_TOKEN : null);
     process = launch(command, this.javaOptions, http);
   }
 
@@ -117,7 +123,9 @@ public final class ServerProcess implements AutoCloseable {
   }
 
   private static ChildProcess launch(List<String> command, String javaOptions, Http http) {
-    ChildProcess process = ChildProcess.start(command, Map.of("MORAINE_JAVA_OPTS", javaOptions));
+    ChildProcess process =
+        ChildProcess.start(
+            command, Map.of("MORAINE_JAVA_OPTS", javaOptions, "MORAINE_ADMIN_TOKEN", ADMIN_TOKEN));
     while (!answers(http)) {
       if (!process.isAlive()) {
         throw new IllegalStateException("The server ended:\n" + process.output());

@@ -1,6 +1,7 @@
 package io.moraine.bench.feature;
 
 import io.moraine.bench.Catalogs;
+import io.moraine.bench.Run;
 import io.moraine.client.MoraineClient;
 import io.moraine.testkit.Project;
 import java.io.IOException;
@@ -68,6 +69,7 @@ public final class DataBenchmark {
       benchmark.load();
       benchmark.query();
       benchmark.diff();
+      benchmark.smallCommands();
     } finally {
       try (Stream<Path> files = Files.list(folder)) {
         files.forEach(file -> file.toFile().delete());
@@ -183,6 +185,20 @@ public final class DataBenchmark {
                 Stream.of("diff", branch, other, "--table", table, "--rows"), Stream.of(options))
             .toArray(String[]::new);
     print("Row diff of " + change, repeated(() -> moraine(branch, command).saying(expected)));
+  }
+
+  private void smallCommands() throws IOException, InterruptedException {
+    String small = branch + ".small";
+    String few = folder.resolve("few.csv").toString();
+    print("status", repeated(() -> moraine(branch, "status")));
+    print(
+        "table alter",
+        repeated(
+            () -> moraine(branch, "table", "alter", small, "--set", "at=" + System.nanoTime())));
+    print("cat of 1,000 rows", repeated(() -> moraine(branch, "cat", small, "--format", "csv")));
+    print(
+        "load of 1,000 rows",
+        repeated(() -> moraine(branch, "load", small + System.nanoTime(), few)));
   }
 
   private void deleteScatteredRows(String on) throws IOException {

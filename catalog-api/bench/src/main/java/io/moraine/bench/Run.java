@@ -1,4 +1,4 @@
-package io.moraine.bench.feature;
+package io.moraine.bench;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,10 +14,10 @@ import java.util.regex.Pattern;
  *
  * @param peakMebibytes resident memory, as Linux reports it; 0 elsewhere
  */
-record Run(double seconds, long peakMebibytes, String output) {
+public record Run(double seconds, long peakMebibytes, String output) {
   private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");
 
-  static Run of(List<String> command) throws IOException, InterruptedException {
+  public static Run of(List<String> command) throws IOException, InterruptedException {
     Path log = Files.createTempFile("moraine-bench", ".log");
     long start = System.nanoTime();
     Process process =
@@ -35,7 +35,7 @@ record Run(double seconds, long peakMebibytes, String output) {
   }
 
   /** Fails unless it printed this. */
-  Run saying(String expected) {
+  public Run saying(String expected) {
     if (!output.contains(expected)) {
       throw new IllegalStateException("Expected %s in: %s".formatted(expected, output));
     }
@@ -43,7 +43,7 @@ record Run(double seconds, long peakMebibytes, String output) {
   }
 
   /** The median time, and the highest peak. */
-  static Run summary(List<Run> runs) {
+  public static Run summary(List<Run> runs) {
     return new Run(
         runs.stream().mapToDouble(Run::seconds).sorted().toArray()[runs.size() / 2],
         runs.stream().mapToLong(Run::peakMebibytes).max().orElseThrow(),
