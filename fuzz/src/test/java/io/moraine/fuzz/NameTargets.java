@@ -8,7 +8,7 @@ import static io.moraine.fuzz.Oracles.unlessThrown;
 import io.moraine.client.api.DottedName;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.ErrorCode;
-import io.moraine.core.policy.Glob;
+import io.moraine.core.revision.Glob;
 import io.moraine.versionstore.ref.RefName;
 import java.util.List;
 import java.util.Optional;

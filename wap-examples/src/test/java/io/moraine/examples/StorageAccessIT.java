@@ -1,5 +1,11 @@
 package io.moraine.examples;
 
+import static io.moraine.examples.S3Calls.get;
+import static io.moraine.examples.S3Calls.keyIn;
+import static io.moraine.examples.S3Calls.list;
+import static io.moraine.examples.S3Calls.put;
+import static io.moraine.examples.S3Calls.s3;
+import static io.moraine.examples.S3Calls.uploadInParts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -41,11 +47,8 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
-import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
-import software.amazon.awssdk.services.s3.model.S3Object;
 import software.amazon.awssdk.services.s3.model.Tag;
 
 /** Engines whose only keys are ones that SeaweedFS does not know. */
@@ -461,50 +464,6 @@ class StorageAccessIT {
           .as("%s, call %d", mode, at)
           .hasMessageContaining(mode.equals(SIGNING) ? "is not signed" : "Status Code: 403");
     }
-  }
-
-  private static S3Client s3(Table table) {
-    return ((S3FileIO) table.io()).client();
-  }
-
-  private static String keyIn(Table table, String path) {
-    return table.location().split("/", 4)[3] + "/" + path;
-  }
-
-  private static void put(S3Client s3, String key) {
-    s3.putObject(request -> request.bucket(BUCKET).key(key), RequestBody.fromString("rows"));
-  }
-
-  private static String get(S3Client s3, String key) {
-    return s3.getObjectAsBytes(request -> request.bucket(BUCKET).key(key)).asUtf8String();
-  }
-
-  private static List<String> list(S3Client s3, String prefix) {
-    return s3.listObjectsV2(request -> request.bucket(BUCKET).prefix(prefix)).contents().stream()
-        .map(S3Object::key)
-        .toList();
-  }
-
-  /** Aborts one upload, and completes another. */
-  private static void uploadInParts(S3Client s3, String key) {
-    String aborted =
-        s3.createMultipartUpload(request -> request.bucket(BUCKET).key(key)).uploadId();
-    s3.abortMultipartUpload(request -> request.bucket(BUCKET).key(key).uploadId(aborted));
-    String id = s3.createMultipartUpload(request -> request.bucket(BUCKET).key(key)).uploadId();
-    String tag =
-        s3.uploadPart(
-                request -> request.bucket(BUCKET).key(key).uploadId(id).partNumber(1),
-                RequestBody.fromString("part"))
-            .eTag();
-    s3.completeMultipartUpload(
-        request ->
-            request
-                .bucket(BUCKET)
-                .key(key)
-                .uploadId(id)
-                .multipartUpload(
-                    upload ->
-                        upload.parts(CompletedPart.builder().partNumber(1).eTag(tag).build())));
   }
 
   private TableIdentifier name(String table) {

@@ -373,13 +373,13 @@ public final class MoraineClient {
 
     /** The author of the commits and ref moves that this client makes. */
     public Builder author(String name) {
-      headers.put(ApiHeaders.AUTHOR, Query.encode(name));
+      headers.put(ApiHeaders.AUTHOR, ApiHeaders.encode(name));
       return this;
     }
 
     /** Sets branches' protection aside, for a reason that each such commit or move records. */
     public Builder override(String reason) {
-      headers.put(ApiHeaders.OVERRIDE, Query.encode(reason));
+      headers.put(ApiHeaders.OVERRIDE, ApiHeaders.encode(reason));
       return this;
     }
 

@@ -1,9 +1,7 @@
 package io.moraine.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.moraine.client.api.ApiHeaders;
 import io.moraine.client.api.PageRequest;
-import java.net.URLEncoder;
 import org.jspecify.annotations.Nullable;
 
 /** A route under {@code /api/v1} with its query parameters. */
@@ -18,7 +16,7 @@ final class Query {
   /** Adds a parameter, unless its value is null. */
   Query with(String name, @Nullable Object value) {
     if (value != null) {
-      text.append(separator).append(name).append('=').append(encode(value.toString()));
+      text.append(separator).append(name).append('=').append(ApiHeaders.encode(value.toString()));
       separator = '&';
     }
     return this;
@@ -26,10 +24,6 @@ final class Query {
 
   Query with(PageRequest page) {
     return with("limit", page.limit()).with("pageToken", page.pageToken());
-  }
-
-  static String encode(String value) {
-    return URLEncoder.encode(value, UTF_8).replace("+", "%20");
   }
 
   @Override

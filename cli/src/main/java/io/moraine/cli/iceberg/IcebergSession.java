@@ -1,7 +1,5 @@
 package io.moraine.cli.iceberg;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Failure;
 import io.moraine.client.api.ApiHeaders;
@@ -9,7 +7,6 @@ import io.moraine.client.api.Entry;
 import io.moraine.client.api.RefType;
 import io.moraine.format.storage.EngineFileIO;
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -121,9 +118,9 @@ public final class IcebergSession {
     Map<String, String> settings = new HashMap<>();
     settings.put(CatalogProperties.WAREHOUSE_LOCATION, branch());
     settings.put("header." + ApiHeaders.CREATE_NAMESPACES, "true");
-    settings.put("header." + ApiHeaders.AUTHOR, encoded(context.environment().author()));
+    settings.put("header." + ApiHeaders.AUTHOR, ApiHeaders.encode(context.environment().author()));
     if (message != null) {
-      settings.put("header." + ApiHeaders.MESSAGE, encoded(message));
+      settings.put("header." + ApiHeaders.MESSAGE, ApiHeaders.encode(message));
     }
     return open(settings);
   }
@@ -148,10 +145,6 @@ public final class IcebergSession {
     catalog.initialize("moraine", properties);
     opened.add(catalog);
     return catalog;
-  }
-
-  private static String encoded(String header) {
-    return URLEncoder.encode(header, UTF_8).replace("+", "%20");
   }
 
   private static void close(RESTCatalog catalog) {

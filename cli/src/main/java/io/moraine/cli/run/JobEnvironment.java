@@ -1,12 +1,10 @@
 package io.moraine.cli.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.moraine.cli.command.Context;
 import io.moraine.cli.command.Credentials;
 import io.moraine.cli.command.Environment;
 import io.moraine.cli.command.Failure;
-import java.net.URLEncoder;
+import io.moraine.client.api.ApiHeaders;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -53,7 +51,7 @@ final class JobEnvironment {
     variables.put("MORAINE_REF", branch);
     variables.put(RUN_BRANCH, branch);
     variables.put(RUN_CATALOGS, String.join(",", catalogs));
-    String author = URLEncoder.encode(caller.author(), UTF_8).replace("+", "%20");
+    String author = ApiHeaders.encode(caller.author());
     // The CLI and the Python package find a login themselves, and renew it. PyIceberg cannot.
     Optional<String> token =
         credentials.hasToken() ? Optional.of(credentials.newestToken()) : Optional.empty();

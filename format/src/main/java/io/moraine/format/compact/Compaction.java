@@ -2,6 +2,7 @@ package io.moraine.format.compact;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.moraine.format.metadata.Encryption;
 import io.moraine.format.metadata.TableRequirement;
 import io.moraine.format.rows.DataException;
 import io.moraine.format.text.Phrases;
@@ -94,8 +95,7 @@ public final class Compaction implements AutoCloseable {
       CompactOptions options,
       long memoryBytes,
       JobMonitor monitor) {
-    if (!table.encryptionKeys().isEmpty()
-        || table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
+    if (Encryption.isOn(table)) {
       throw new DataException(
           "The table is encrypted, and Moraine holds no key for it",
           "Compact it with an engine that has its keys.");

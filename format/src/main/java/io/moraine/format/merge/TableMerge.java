@@ -1,5 +1,6 @@
 package io.moraine.format.merge;
 
+import io.moraine.format.metadata.Encryption;
 import io.moraine.format.storage.WarehouseException;
 import io.moraine.format.text.Phrases;
 import java.util.ArrayList;
@@ -13,7 +14,6 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.io.FileIO;
 
@@ -89,7 +89,7 @@ public final class TableMerge {
     if (!theirs.list().isEmpty()
         && Stream.of(input.ours(), input.theirs())
             .map(MergeInput.Side::head)
-            .anyMatch(TableMerge::isEncrypted)) {
+            .anyMatch(Encryption::isOn)) {
       throw new Refusal(Rule.UNSUPPORTED, "The snapshots of an encrypted table cannot be replayed");
     }
     MergedTable table = new MergedTable(input, new SchemaMerge(input, ours, theirs).merge());
@@ -181,10 +181,5 @@ public final class TableMerge {
     return input.bases().stream()
         .allMatch(
             base -> Objects.equals(base.currentSnapshot(), input.ours().head().currentSnapshot()));
-  }
-
-  private static boolean isEncrypted(TableMetadata table) {
-    return !table.encryptionKeys().isEmpty()
-        || table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY);
   }
 }

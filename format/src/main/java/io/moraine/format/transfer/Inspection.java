@@ -1,6 +1,7 @@
 package io.moraine.format.transfer;
 
 import io.moraine.format.diff.Manifests;
+import io.moraine.format.metadata.Encryption;
 import io.moraine.format.metadata.InvalidMetadataException;
 import io.moraine.format.storage.Locations;
 import io.moraine.format.storage.TableFolders;
@@ -44,7 +45,7 @@ public record Inspection(List<String> folders, List<Long> lostSnapshots) {
    */
   public static Inspection of(
       TableMetadata table, FileIO io, BiConsumer<List<String>, Consumer<String>> forEach) {
-    if (!table.encryptionKeys().isEmpty()) {
+    if (Encryption.isOn(table)) {
       throw new InvalidMetadataException(
           "It is encrypted, and the catalog could not read its manifests");
     }

@@ -1,5 +1,9 @@
 package io.moraine.client.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+
 /** Request headers that both the version-control API and the Iceberg catalog understand. */
 public final class ApiHeaders {
   /** The author of the commit that a request makes, as percent-encoded UTF-8. */
@@ -18,4 +22,9 @@ public final class ApiHeaders {
   public static final String OVERRIDE = "X-Moraine-Override";
 
   private ApiHeaders() {}
+
+  /** Percent-encodes any text for one of these headers, or for a query. */
+  public static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
 }

@@ -3,7 +3,7 @@ package io.moraine.core.access;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
-import io.moraine.core.policy.Glob;
+import io.moraine.core.revision.Glob;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.moraine.core.access;
 
 import io.moraine.core.entry.Name;
-import io.moraine.core.policy.Glob;
+import io.moraine.core.revision.Glob;
 
 /**
  * A privilege on the refs that match a pattern.

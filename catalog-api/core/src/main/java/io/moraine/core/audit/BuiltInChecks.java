@@ -4,7 +4,7 @@ import io.moraine.core.entry.Entry;
 import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Name;
 import io.moraine.core.policy.Check;
-import io.moraine.core.policy.Glob;
+import io.moraine.core.revision.Glob;
 import io.moraine.core.write.Draft;
 import io.moraine.format.check.Assertion;
 import io.moraine.format.check.Budget;

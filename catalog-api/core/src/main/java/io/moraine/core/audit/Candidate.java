@@ -5,7 +5,7 @@ import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Keys;
 import io.moraine.core.entry.Lake;
 import io.moraine.core.entry.Name;
-import io.moraine.core.policy.Glob;
+import io.moraine.core.revision.Glob;
 import io.moraine.core.write.Draft;
 import io.moraine.versionstore.commit.Precondition;
 import io.moraine.versionstore.encoding.Bytes;

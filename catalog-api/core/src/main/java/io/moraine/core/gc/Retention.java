@@ -1,6 +1,6 @@
 package io.moraine.core.gc;
 
-import io.moraine.core.policy.Glob;
+import io.moraine.core.revision.Glob;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Map;

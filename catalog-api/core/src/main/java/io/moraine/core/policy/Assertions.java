@@ -2,6 +2,7 @@ package io.moraine.core.policy;
 
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
+import io.moraine.core.revision.Glob;
 import io.moraine.format.check.Assertion;
 import io.moraine.versionstore.encoding.Encoder;
 import io.moraine.versionstore.encoding.Hash;

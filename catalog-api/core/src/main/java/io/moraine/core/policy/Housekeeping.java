@@ -2,6 +2,7 @@ package io.moraine.core.policy;
 
 import io.moraine.core.gc.GcOptions;
 import io.moraine.core.gc.Retention;
+import io.moraine.core.revision.Glob;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

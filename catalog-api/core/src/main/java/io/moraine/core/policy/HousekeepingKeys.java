@@ -3,6 +3,7 @@ package io.moraine.core.policy;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.gc.GcOptions;
 import io.moraine.core.gc.Retention;
+import io.moraine.core.revision.Glob;
 import io.moraine.format.expire.ExpireOptions;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package io.moraine.core.policy;
 
+import io.moraine.core.revision.Glob;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

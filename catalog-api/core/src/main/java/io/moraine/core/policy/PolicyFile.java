@@ -2,6 +2,7 @@ package io.moraine.core.policy;
 
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
+import io.moraine.core.revision.Glob;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,5 +1,6 @@
 package io.moraine.core.policy;
 
+import io.moraine.core.revision.Glob;
 import io.moraine.format.compact.CompactOptions;
 import io.moraine.format.expire.ExpireOptions;
 import java.time.Duration;

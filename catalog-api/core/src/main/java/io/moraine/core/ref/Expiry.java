@@ -3,7 +3,7 @@ package io.moraine.core.ref;
 import static java.util.Objects.requireNonNull;
 
 import io.moraine.core.policy.Durations;
-import io.moraine.core.policy.Glob;
+import io.moraine.core.revision.Glob;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -9,7 +9,7 @@ import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Limit;
 import io.moraine.core.error.Limits;
-import io.moraine.core.policy.Glob;
+import io.moraine.core.revision.Glob;
 import io.moraine.core.revision.Paging;
 import io.moraine.core.revision.RefScans;
 import io.moraine.core.revision.Revision;

@@ -2,7 +2,6 @@ package io.moraine.core.revision;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.moraine.core.policy.Glob;
 import io.moraine.versionstore.encoding.Hash;
 import io.moraine.versionstore.graph.Commit;
 import io.moraine.versionstore.graph.History;

@@ -1,6 +1,5 @@
 package io.moraine.core.revision;
 
-import io.moraine.core.policy.Glob;
 import io.moraine.versionstore.ref.Ref;
 import io.moraine.versionstore.ref.Refs;
 import java.util.List;

@@ -8,7 +8,6 @@ import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Lake;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
-import io.moraine.core.policy.Glob;
 import io.moraine.versionstore.graph.Commit;
 import org.jspecify.annotations.Nullable;
 

@@ -9,7 +9,7 @@ import io.moraine.core.entry.EntryKind;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
-import io.moraine.core.policy.Glob;
+import io.moraine.core.revision.Glob;
 import io.moraine.core.testing.TableShape;
 import io.moraine.core.testing.TestLake;
 import io.moraine.core.write.Caller;

@@ -14,7 +14,7 @@ import io.moraine.core.merge.MergeOptions;
 import io.moraine.core.merge.MergeOutcome;
 import io.moraine.core.merge.MergeSide;
 import io.moraine.core.merge.MergeStep;
-import io.moraine.core.policy.Glob;
+import io.moraine.core.revision.Glob;
 import io.moraine.core.revision.Paging;
 import io.moraine.core.testing.TableShape;
 import io.moraine.core.testing.TestLake;

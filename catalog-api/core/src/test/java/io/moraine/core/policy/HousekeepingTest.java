@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.gc.Retention;
+import io.moraine.core.revision.Glob;
 import io.moraine.format.compact.CompactOptions;
 import io.moraine.format.expire.ExpireOptions;
 import java.time.Duration;

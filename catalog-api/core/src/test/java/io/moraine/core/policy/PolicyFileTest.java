@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
+import io.moraine.core.revision.Glob;
 import io.moraine.format.check.Assertion;
 import java.math.BigDecimal;
 import java.time.Duration;

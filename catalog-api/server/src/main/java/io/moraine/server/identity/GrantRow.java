@@ -3,7 +3,7 @@ package io.moraine.server.identity;
 import io.moraine.core.access.Grant;
 import io.moraine.core.access.Privilege;
 import io.moraine.core.entry.Name;
-import io.moraine.core.policy.Glob;
+import io.moraine.core.revision.Glob;
 import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;

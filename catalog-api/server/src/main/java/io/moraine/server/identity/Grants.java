@@ -8,7 +8,7 @@ import io.moraine.core.access.Privilege;
 import io.moraine.core.entry.Name;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
-import io.moraine.core.policy.Glob;
+import io.moraine.core.revision.Glob;
 import io.moraine.core.revision.Paging;
 import io.moraine.server.records.Records;
 import io.moraine.versionstore.encoding.Decoder;

@@ -2,7 +2,7 @@ package io.moraine.server.webhook;
 
 import io.moraine.client.api.EventType;
 import io.moraine.client.api.Webhook;
-import io.moraine.core.policy.Glob;
+import io.moraine.core.revision.Glob;
 import io.moraine.versionstore.ref.RefName;
 import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
 import jakarta.persistence.Entity;

@@ -10,7 +10,7 @@ import io.moraine.client.api.WebhookRequest;
 import io.moraine.core.error.CatalogException;
 import io.moraine.core.error.ErrorCode;
 import io.moraine.core.error.Nearest;
-import io.moraine.core.policy.Glob;
+import io.moraine.core.revision.Glob;
 import io.moraine.core.revision.Paging;
 import io.moraine.server.records.Records;
 import io.moraine.versionstore.encoding.Decoder;

@@ -1,4 +1,4 @@
-package io.moraine.core.policy;
+package io.moraine.core.revision;
 
 import io.moraine.versionstore.ref.RefName;
 import java.util.Arrays;
