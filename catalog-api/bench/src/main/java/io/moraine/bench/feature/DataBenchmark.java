@@ -194,7 +194,8 @@ public final class DataBenchmark {
     print(
         "table alter",
         repeated(
-            () -> moraine(branch, "table", "alter", small, "--property", "at=" + System.nanoTime())));
+            () ->
+                moraine(branch, "table", "alter", small, "--property", "at=" + System.nanoTime())));
     print("cat of 1,000 rows", repeated(() -> moraine(branch, "cat", small, "--format", "csv")));
     print(
         "load of 1,000 rows",

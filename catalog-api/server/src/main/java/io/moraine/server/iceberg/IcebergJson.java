@@ -33,6 +33,9 @@ final class IcebergJson {
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .setPropertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE);
 
+  private static final byte[] LOCATION_FIELD = "{\"metadata-location\":".getBytes(UTF_8);
+  private static final byte[] METADATA_FIELD = ",\"metadata\":".getBytes(UTF_8);
+
   static {
     RESTSerializers.registerAll(MAPPER);
   }
@@ -77,15 +80,12 @@ final class IcebergJson {
   static Response.ResponseBuilder ok(MetadataFile<?> file, Offer offer) {
     MemoryShare.reserveReply(file.json().length);
     byte[] rest = objectOf(offer::writeFields);
-    ByteArrayOutputStream out = new ByteArrayOutputStream(file.json().length + rest.length + 512);
-    out.writeBytes("{\"metadata-location\":".getBytes(UTF_8));
-    out.writeBytes(toBytes(file.location()));
-    out.writeBytes(",\"metadata\":".getBytes(UTF_8));
-    out.writeBytes(file.json());
     // In place of the other object's opening brace.
-    out.write(',');
-    out.write(rest, 1, rest.length - 1);
-    return reply(out.toByteArray(), offer);
+    rest[0] = ',';
+    return reply(
+        new SplicedJson(
+            LOCATION_FIELD, toBytes(file.location()), METADATA_FIELD, file.json(), rest),
+        offer);
   }
 
   /** A reply with these fields, among which the offer may be. */
@@ -93,7 +93,7 @@ final class IcebergJson {
     return reply(objectOf(fields), offer);
   }
 
-  private static Response.ResponseBuilder reply(byte[] json, Offer offer) {
+  private static Response.ResponseBuilder reply(Object json, Offer offer) {
     return Response.ok(json, MediaType.APPLICATION_JSON_TYPE)
         .header("Cache-Control", offer.hasSecrets() ? "no-store" : null);
   }

@@ -15,7 +15,7 @@ public final class MemoryShare {
   /** Not counted, so that small requests are served while large ones fill the memory. */
   private static final long FREE_BYTES = 64 << 10;
 
-  /** A growing buffer, the array made of it, and the connection's copy. */
+  /** At most a growing buffer, the array made of it, and the connection's copy. */
   private static final int COPIES_OF_A_REPLY = 3;
 
   /** The old metadata and the new, as text and parsed. The reply takes their place. */
