@@ -101,6 +101,15 @@ public final class ServerProcess implements AutoCloseable {
     return seconds[1];
   }
 
+  /** Returns after a second in which the server used less than a tenth of a core. */
+  public void awaitIdle() {
+    Duration before;
+    do {
+      before = cpuTime();
+      LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
+    } while (cpuTime().minus(before).toMillis() >= 100);
+  }
+
   public Duration cpuTime() {
     return ProcessHandle.of(pid())
         .flatMap(handle -> handle.info().totalCpuDuration())

@@ -50,6 +50,8 @@ public final class LongHistory {
     }
     long to = System.currentTimeMillis();
     server.start();
+    double busyStart = server.restartSeconds();
+    server.awaitIdle();
     double fullStart = server.restartSeconds();
 
     // Each request starts at another moment, so that none is answered from a cache.
@@ -74,7 +76,11 @@ public final class LongHistory {
                 50, i -> http.send("GET", "/api/v1/commit?rev=" + sometime.get(), null)));
     System.out.println("Merging a branch 100,000 commits behind: " + mergeOld(http));
     System.out.printf(
-        Locale.ROOT, "Start: %.1f s, and %.1f s when it was empty%n", fullStart, emptyStart);
+        Locale.ROOT,
+        "Start: %.1f s; %.1f s when it was empty, and %.1f s while RocksDB compacted the fill%n",
+        fullStart,
+        emptyStart,
+        busyStart);
   }
 
   private static void page(Http http, String title, Supplier<String> query) {
