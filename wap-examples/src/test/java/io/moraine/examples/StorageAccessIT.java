@@ -12,11 +12,6 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.moraine.testkit.ChildProcess;
-import io.moraine.testkit.Exit;
-import io.moraine.testkit.MoraineServer;
-import io.moraine.testkit.PackagedProgram;
-import io.moraine.testkit.Programs;
 import io.moraine.testkit.S3Server;
 import io.moraine.testkit.Secured;
 import java.io.IOException;
@@ -24,10 +19,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,132 +30,20 @@ import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.aws.s3.S3FileIO;
-import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.types.Types;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
 import software.amazon.awssdk.services.s3.model.Tag;
 
-/** Engines whose only keys are ones that SeaweedFS does not know. */
-class StorageAccessIT {
-  private static final String VENDING = "vended-credentials";
-  private static final String SIGNING = "remote-signing";
-  private static final String HEADER = "X-Iceberg-Access-Delegation";
+/** How far vended credentials and remote signing reach. */
+class StorageAccessIT extends KeylessLake {
   private static final String BUCKET = S3Server.BUCKET;
   private static final Schema SCHEMA =
       new Schema(Types.NestedField.optional(1, "id", Types.LongType.get()));
   private static final HttpClient HTTP = HttpClient.newHttpClient();
-
-  @TempDir static Path folder;
-  private static S3Server store;
-  private static MoraineServer server;
-
-  private final List<RESTCatalog> catalogs = new ArrayList<>();
-  private String namespace;
-  private String writer;
-  private String reader;
-  private RESTCatalog admin;
-
-  /** A server of this class's own, on the shared S3. */
-  private void join(Lake lake) {
-    if (server == null) {
-      store = lake.s3().orElseThrow();
-      server =
-          Secured.withTokens(MoraineServer.builder(folder.resolve("data")))
-              .warehouse(store, "keyless")
-              .flags(
-                  "--storage-access",
-                  VENDING + "," + SIGNING,
-                  "--sts-role",
-                  S3Server.ROLE,
-                  "--allow-location",
-                  store.location("chosen"))
-              .start();
-    }
-    namespace = lake.namespace();
-    writer = Secured.token(server, namespace + "-writer", "write main " + namespace);
-    reader = Secured.token(server, namespace + "-reader", "read main " + namespace);
-    admin = iceberg(Secured.ADMIN_TOKEN, VENDING);
-    admin.createNamespace(Namespace.of(namespace));
-  }
-
-  @AfterEach
-  void closeCatalogs() throws IOException {
-    for (RESTCatalog catalog : catalogs) {
-      catalog.close();
-    }
-  }
-
-  @AfterAll
-  static void stop() {
-    if (server != null) {
-      server.close();
-    }
-  }
-
-  @LakeTest(on = Storage.S3)
-  void enginesWorkWithVendedCredentials(Lake lake) throws IOException {
-    join(lake);
-    enginesWork(VENDING);
-  }
-
-  @LakeTest(on = Storage.S3)
-  void enginesWorkWithRemoteSigning(Lake lake) throws IOException {
-    join(lake);
-    enginesWork(SIGNING);
-  }
-
-  private void enginesWork(String mode) throws IOException {
-    Map<String, String> planning = properties(reader, mode);
-    planning.put("scan-planning-mode", "server");
-    try (Spark writing = new Spark(properties(writer, mode), namespace);
-        Spark reading = new Spark(planning, namespace)) {
-      writing.sql(
-          """
-          CREATE TABLE orders PARTITIONED BY (shop)
-          TBLPROPERTIES ('format-version' = '3', 'write.delete.mode' = 'merge-on-read')
-          AS SELECT id, if(id < 3, 'a/b 100%', 'ü+=*') AS shop FROM range(1, 5, 1, 1)
-          """,
-          "DELETE FROM orders WHERE id = 2");
-      // The task has written a file when it fails, and cannot remove it.
-      assertThatThrownBy(
-              () ->
-                  writing.sql(
-                      "INSERT INTO orders SELECT if(id < 9, id, raise_error('bad row')), 'x' FROM"
-                          + " range(8, 10, 1, 1)"))
-          .hasMessageContaining("bad row");
-
-      assertThat(
-              python(
-                  mode,
-                  """
-                  orders = catalog.load_table((namespace, "orders"))
-                  print(sorted(orders.scan().to_arrow()["id"].to_pylist()))
-                  rows = pa.table({"id": [7], "shop": ["a/b 100% ü"]})
-                  with catalog.create_table_transaction((namespace, "shops"), rows.schema) as staged:
-                      with staged.update_spec() as spec:
-                          spec.add_identity("shop")
-                      staged.append(rows)
-                  catalog.load_table((namespace, "shops")).append(rows)
-                  catalog.properties["rest-scan-planning-enabled"] = "true"
-                  print(catalog.load_table((namespace, "shops")).scan("id > 5").to_arrow()["id"].to_pylist())
-                  """))
-          .containsExactly("[1, 3, 4]", "[7, 7]");
-
-      assertThat(reading.rows("SELECT * FROM orders ORDER BY id"))
-          .containsExactly("1 a/b 100%", "3 ü+=*", "4 ü+=*");
-      assertThat(reading.rows("SELECT id FROM orders WHERE shop = 'a/b 100%' LIMIT 1"))
-          .containsExactly("1");
-      assertThat(reading.rows("SELECT * FROM shops"))
-          .containsExactly("7 a/b 100% ü", "7 a/b 100% ü");
-    }
-  }
 
   @LakeTest(on = Storage.S3)
   void anEngineThatDoesNotAskHasNoAccess(Lake lake) throws Exception {
@@ -226,19 +105,6 @@ class StorageAccessIT {
         .withRecordCount(1)
         .withFileSizeInBytes(1)
         .build();
-  }
-
-  @LakeTest(on = Storage.S3)
-  void theCliNeedsNoKeys(Lake lake) throws IOException {
-    join(lake);
-    moraine(
-        writer,
-        "load",
-        namespace + ".cli",
-        Files.writeString(folder.resolve("rows.csv"), "id\n1\n2\n").toString());
-
-    assertThat(moraine(reader, "cat", namespace + ".cli", "--format", "csv"))
-        .containsExactly("id", "1", "2");
   }
 
   @LakeTest(on = Storage.S3)
@@ -468,56 +334,6 @@ class StorageAccessIT {
 
   private TableIdentifier name(String table) {
     return TableIdentifier.of(namespace, table);
-  }
-
-  private static Map<String, String> properties(String token, String mode) {
-    return new HashMap<>(
-        Map.of("uri", server.icebergUrl().toString(), "token", token, "header." + HEADER, mode));
-  }
-
-  private RESTCatalog iceberg(String token, String mode) {
-    Map<String, String> properties = properties(token, mode);
-    properties.put("io-impl", S3FileIO.class.getName());
-    var catalog = new RESTCatalog();
-    catalog.initialize("lake", properties);
-    catalogs.add(catalog);
-    return catalog;
-  }
-
-  private List<String> python(String mode, String code) {
-    String prelude =
-        """
-        import os, sys
-        import pyarrow as pa
-        from pyiceberg.catalog import load_catalog
-        uri, mode, namespace = sys.argv[1:]
-        catalog = load_catalog("lake", uri=uri, token=os.environ["TOKEN"], **{"header.X-Iceberg-Access-Delegation": mode})
-        """;
-    String python = Programs.requirePython("pyiceberg", "pyarrow", "s3fs").toString();
-    return lines(
-        ChildProcess.run(
-            List.of(python, "-c", prelude + code, server.icebergUrl().toString(), mode, namespace),
-            Map.of("TOKEN", writer, "FSSPEC_S3_SKIP_INSTANCE_CACHE", "1")));
-  }
-
-  private static List<String> moraine(String token, String... arguments) {
-    List<String> command = PackagedProgram.CLI.command();
-    command.addAll(List.of(arguments));
-    return lines(
-        ChildProcess.run(
-            command,
-            Map.of(
-                "MORAINE_URL",
-                server.url().toString(),
-                "MORAINE_REF",
-                "main",
-                "MORAINE_TOKEN",
-                token)));
-  }
-
-  private static List<String> lines(Exit exit) {
-    assertThat(exit.code()).as(exit.output()).isZero();
-    return exit.out().lines().toList();
   }
 
   private HttpRequest.Builder request(String token, String path) {
