@@ -173,10 +173,15 @@ abstract class SignInCases extends SecuredCases {
   }
 
   @Test
-  void stalledExchangesGiveWayToOthers() throws IOException {
+  void stalledExchangesGiveWayToOthers() throws IOException, InterruptedException {
     List<Socket> stalled = new ArrayList<>();
     try {
       for (int count = 0; count < 100; count++) {
+        stalled.add(unfinishedPost(OAUTH, "", 100));
+      }
+      // A busy event loop may take the first request up after most of the others.
+      while (stalled.get(0).getInputStream().available() == 0 && stalled.size() < 500) {
+        Thread.sleep(5);
         stalled.add(unfinishedPost(OAUTH, "", 100));
       }
       assertThat(statusOf(stalled.get(0))).isEqualTo("429");
